@@ -1,0 +1,88 @@
+#include "base/base.h"
+
+#include <locale.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static const char *program_name = "clsweep";
+
+void program_start(const char *name) {
+    program_name = name;
+    // A thread's own locale survives a driver that calls setlocale.
+    static locale_t fixed;
+    fixed = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    uselocale(fixed);
+}
+
+__attribute__((format(printf, 1, 0))) static void complain_with(const char *format, va_list args) {
+    text message = {0};
+    text shown = {0};
+    text_vprintf(&message, format, args);
+    text_add_clean(&shown, text_string(&message));
+    fprintf(stderr, "%s: %s\n", program_name, text_string(&shown));
+    text_free(&message);
+    text_free(&shown);
+}
+
+void complain(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    complain_with(format, args);
+    va_end(args);
+}
+
+_Noreturn void die(exit_status status, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    complain_with(format, args);
+    va_end(args);
+    fflush(NULL);
+    _Exit((int)status);
+}
+
+static void *or_out_of_memory(void *memory) {
+    if (!memory) {
+        fprintf(stderr, "%s: out of memory\n", program_name);
+        _Exit(EXIT_UNAVAILABLE);
+    }
+    return memory;
+}
+
+void *allocate(size_t count, size_t size) {
+    return or_out_of_memory(calloc(MAX(count, 1), MAX(size, 1)));
+}
+
+void *reallocate(void *memory, size_t count, size_t size) {
+    return or_out_of_memory(reallocarray(memory, MAX(count, 1), size));
+}
+
+char *duplicate(const char *string) {
+    return or_out_of_memory(strdup(string));
+}
+
+int64_t saturating_product(int64_t a, int64_t b) {
+    int64_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
+}
+
+int64_t saturating_sum(int64_t a, int64_t b) {
+    int64_t sum = 0;
+    return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
+}
+
+uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t length) {
+    // FNV-1a, with the high half folded down because tables index by the low bits.
+    uint64_t hash = seed ^ UINT64_C(0xcbf29ce484222325);
+    for (size_t i = 0; i < length; i++) {
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
+    }
+    return hash ^ (hash >> 32);
+}
+
+uint64_t hash_string(uint64_t seed, const char *string) {
+    return hash_bytes(seed, string, strlen(string) + 1);
+}

@@ -1,0 +1,55 @@
+// A growing string, and the ways to add foreign text to one so that it stays text.
+#pragma once
+
+#include <stdarg.h>
+
+#include "base/base.h"
+
+// Starts as {0}. The owner calls text_free.
+typedef struct {
+    char *bytes;
+    size_t length;
+    size_t capacity;
+} text;
+
+// Never NULL. Valid until the text changes.
+const char *text_string(const text *t);
+void text_clear(text *t);
+void text_free(text *t);
+
+// Makes room for `length` more bytes and returns where they go.
+char *text_extend(text *t, size_t length);
+void text_add_bytes(text *t, const void *bytes, size_t length);
+void text_add(text *t, const char *string);
+void text_printf(text *t, const char *format, ...) PRINTF_LIKE(2);
+void text_vprintf(text *t, const char *format, va_list args) __attribute__((format(printf, 2, 0)));
+
+// Adds `word`, after `separator` unless the text is empty.
+void text_join(text *t, const char *separator, const char *word);
+
+// Adds valid UTF-8 that is harmless on a terminal: a stray byte or a control character other than
+// newline and tab becomes \xNN.
+void text_add_clean(text *t, const char *string);
+
+// Like text_add_clean, on one line: trimmed, with each run of white space as one space.
+void text_add_line(text *t, const char *string);
+
+// Adds one argument for a POSIX shell, quoted if it has to be.
+void text_add_shell_word(text *t, const char *word);
+
+// Copies `string` as one clean line into a fixed field, cutting between characters.
+void copy_line(char *field, size_t size, const char *string);
+
+// Terminal columns that clean text takes.
+size_t display_width(const char *string);
+
+// Strings in the order they were added. Starts as {0}; the list owns its copies.
+typedef struct {
+    char **items;
+    size_t count;
+} string_list;
+
+void string_list_add(string_list *list, const char *string);
+// Adds each part of `string` between any of `separators`, leaving out empty parts.
+void string_list_split(string_list *list, const char *string, const char *separators);
+void string_list_free(string_list *list);

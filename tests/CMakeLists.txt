@@ -1,0 +1,24 @@
+find_package(cmocka REQUIRED)
+find_program(BATS bats)
+if(NOT BATS)
+  clsweep_missing("Bats was" bats bats)
+endif()
+
+# Helpers and test programs stay out of bin/, which holds only what gets installed.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
+foreach(source IN LISTS unit_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE clsweep_core cmocka)
+  add_test(NAME unit/${name} COMMAND ${name})
+endforeach()
+
+file(GLOB command_tests CONFIGURE_DEPENDS commands/*.bats)
+foreach(source IN LISTS command_tests)
+  get_filename_component(name "${source}" NAME_WE)
+  add_test(NAME commands/${name} COMMAND "${BATS}" --print-output-on-failure "${source}")
+  set_tests_properties(commands/${name} PROPERTIES TIMEOUT 1800
+                       ENVIRONMENT "CLSWEEP_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()

@@ -1,0 +1,40 @@
+# Loaded by every .bats file: puts the built programs on PATH and gives each test an empty folder.
+# CTest sets CLSWEEP_BUILD; set it yourself to run one file with `bats`.
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+BUILD=${CLSWEEP_BUILD:-$ROOT/build-test}
+PATH=$BUILD/bin:$PATH
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    export CLSWEEP_HOST=testhost CLSWEEP_DEVICE=portable CLSWEEP_LOCK_DIR=$BATS_TEST_TMPDIR
+}
+
+# column FILE NAME: one column's values, a line each.
+column() {
+    mlr --icsv --onidx --infer-none cut -f "$2" "$1"
+}
+
+# distinct FILE NAME: one column's distinct values, sorted, on one line.
+distinct() {
+    column "$1" "$2" | LC_ALL=C sort -u | paste -sd' '
+}
+
+# rows FILE: how many rows there are. Fails on a file that Miller cannot read.
+rows() {
+    mlr --icsv --onidx count "$1"
+}
+
+same() {
+    [[ $1 == "$2" ]] || { printf 'expected: %s\n   found: %s\n' "$2" "$1" >&2 && false; }
+}
+
+contains() {
+    [[ $1 == *"$2"* ]] || { printf 'expected: %s\n      in: %s\n' "$2" "$1" >&2 && false; }
+}
+
+lacks() {
+    [[ $1 != *"$2"* ]] || { printf 'unexpected: %s\n        in: %s\n' "$2" "$1" >&2 && false; }
+}
