@@ -71,3 +71,23 @@ _Noreturn void os_die_of_signal(int signal_number);
 bool os_program_folder(text *out);
 // Replaces this process with `path`. Returns only on failure.
 void os_replace_process(const char *path, char *const *arguments);
+
+// ---- Output files and helper programs (os_output.c)
+
+// A file that takes the place of its path only once it is whole.
+typedef struct {
+    FILE *stream;
+    char *path, *draft_path; // NULL when `stream` writes straight to a device or a pipe
+} os_draft;
+
+bool os_draft_open(os_draft *draft, const char *path);
+// Both close the stream and free the draft. After a failure the old file is as it was.
+bool os_draft_commit(os_draft *draft);
+void os_draft_discard(os_draft *draft);
+
+bool os_make_folders(const char *path);          // with its parents; one that exists is fine
+bool os_same_path(const char *a, const char *b); // whether both name one existing file
+
+// Runs a program from PATH, with no shell, on `input`, and adds what it prints to `output` and
+// `errors`. Returns its exit status, or 128 plus a signal, or -1 when it could not be started.
+int os_filter(const char *const *arguments, const text *input, text *output, text *errors);
