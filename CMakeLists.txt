@@ -31,6 +31,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
 add_subdirectory(common)
+add_subdirectory(bench)
 add_subdirectory(tools)
 
 if(CLSWEEP_TESTS)

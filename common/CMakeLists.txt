@@ -4,3 +4,13 @@ add_library(clsweep_core STATIC ${core_sources})
 target_include_directories(clsweep_core PUBLIC .)
 target_compile_definitions(clsweep_core PUBLIC CLSWEEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clsweep_core PUBLIC libcsv m)
+
+# The half that measures.
+file(GLOB harness_sources CONFIGURE_DEPENDS
+     data/*.c sweep/*.c opencl/*.c measure/*.c worker/*.c run/*.c userkernel/*.c)
+add_library(clsweep_harness STATIC ${harness_sources})
+clsweep_embed(clsweep_harness kernels/prelude.cl kernels/clock.cl)
+target_link_libraries(clsweep_harness PUBLIC clsweep_core OpenCL::OpenCL)
+if(OpenMP_C_FOUND)
+  target_link_libraries(clsweep_harness PUBLIC OpenMP::OpenMP_C)
+endif()

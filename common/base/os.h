@@ -26,6 +26,7 @@ void os_unmap_memory(void *memory, size_t bytes);
 FILE *os_take_stdout(void);
 int os_terminal_columns(FILE *stream); // 0 when it is no terminal
 
+int os_open_for_reading(const char *path);
 int os_open_for_append(const char *path);
 bool os_same_file(int a, int b);
 int64_t os_file_bytes(int descriptor); // 0 for a pipe or a device

@@ -21,6 +21,10 @@ int os_terminal_columns(FILE *stream) {
     return size.ws_col > 0 ? size.ws_col : 80;
 }
 
+int os_open_for_reading(const char *path) {
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
 int os_open_for_append(const char *path) {
     return open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
 }

@@ -1,0 +1,187 @@
+// Does each host-pointer flag work, what does it cost, and is the memory shared or copied?
+#include <string.h>
+
+#include "measure/trial.h"
+
+extern const char hostptr_cl[];
+
+enum { CREATE, ROUND_TRIP, SEED = 1 };
+
+typedef struct {
+    span array;  // the user's own memory
+    buffer made; // exactly as a user would make it, so without guard bands of its own
+} hostptr_state;
+
+static void generate_inverted(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = ~random_word(self->seed, first + i);
+    }
+}
+
+static const pattern INVERTED = {generate_inverted, SEED};
+
+static void plan_point(plan *out) {
+    point *const p = &out->p;
+    if (p->memory < MEMORY_USE_HOST_PTR || p->memory > MEMORY_COPY_HOST_PTR) {
+        plan_skip(out, "%s is no host-pointer flag", axis_spell(AXIS_MEMORY, p->memory).s);
+    } else if (p->memory == MEMORY_ALLOC_HOST_PTR && p->offset != 0) {
+        plan_skip(out, "alloc-host-ptr takes no pointer that could be misaligned");
+    }
+    plan_buffer(out, MEMORY_PAGEABLE, p->offset + p->size);
+    plan_buffer(out, (memory_kind)p->memory, p->size);
+    p->data = DATA_RANDOM;
+    out->host_timed = true; // clCreateBuffer has no event
+}
+
+static void source(const point *p, text *out) {
+    (void)p;
+    text_add(out, hostptr_cl);
+}
+
+static void release(scope *s, void *state) {
+    buffer_release_object(s, &((hostptr_state *)state)->made);
+}
+
+static void start_afresh(trial *t, void *state) {
+    const pattern input = pattern_random(SEED);
+    release(&t->cl, state);
+    contents_store(&t->cl, ((hostptr_state *)state)->array, &input, BY_TRANSFER);
+}
+
+static void create(trial *t, void *state) {
+    hostptr_state *const s = state;
+    unsigned char *const pointer = buffer_memory(s->array.buffer) + s->array.offset;
+    buffer_create_object(&t->cl, &s->made, t->p->memory == MEMORY_ALLOC_HOST_PTR ? NULL : pointer);
+}
+
+// Host to kernel to host, which ends with the result mapped.
+static void travel(trial *t, void *state) {
+    hostptr_state *const s = state;
+    if (t->p->memory == MEMORY_ALLOC_HOST_PTR) {
+        void *const mapped = buffer_map(&t->cl, whole(&s->made), CL_MAP_WRITE_INVALIDATE_REGION);
+        if (mapped) {
+            memcpy(mapped, buffer_memory(s->array.buffer), (size_t)t->p->size);
+        }
+        buffer_unmap(&t->cl, &s->made);
+    }
+    t->kernel.arguments = 0;
+    trial_add_buffer(t, &s->made);
+    trial_launch(t, state);
+    enqueue_map(&t->cl, whole(&s->made), CL_MAP_READ, scope_event(&t->cl));
+}
+
+static void run_round_trip(trial *t, void *state) {
+    create(t, state);
+    travel(t, state);
+}
+
+static void setup(trial *t, void *state) {
+    hostptr_state *const s = state;
+    const point *const p = t->p;
+    s->array = (span){trial_buffer(t, MEMORY_PAGEABLE, p->offset + p->size), p->offset, p->size};
+    s->made = (buffer){.kind = (memory_kind)p->memory, .bytes = p->size};
+    scope_own(&t->cl, release, s);
+    t->kernel =
+        kernel_build(&t->cl, hostptr_cl, "", "clsweep_invert", (work_shape){1, {(size_t)p->size}});
+    // Only USE_HOST_PTR may change the user's array, and after a map it must have.
+    trial_expect(t,
+                 (expectation){s->array,
+                               p->memory == MEMORY_USE_HOST_PTR ? INVERTED : pattern_random(SEED),
+                               .name = "the host's array"});
+    start_afresh(t, s);
+    create(t, s);
+    const bool shared = buffer_maps_in_place(&t->cl, whole(&s->made));
+    const bool copied_at_creation = p->memory == MEMORY_COPY_HOST_PTR;
+    const int copies = p->variant == CREATE ? copied_at_creation : shared ? copied_at_creation : 2;
+    t->bytes_moved = copies * p->size;
+    t->notes |= shared && !copied_at_creation ? NOTE_ZERO_COPY : 0;
+}
+
+static void verify_result(trial *t, void *state) {
+    contents_check_memory(&t->cl, ((hostptr_state *)state)->made.mapped, t->p->size, &INVERTED,
+                          "the mapped result", 0);
+}
+
+static void travel_and_verify(trial *t, void *state) {
+    travel(t, state);
+    scope_await_events(&t->cl);
+    verify_result(t, state);
+}
+
+static void add_verdict(const findings *found, finding_query query, text *out) {
+    bool shared = false;
+    bool copied = false;
+    bool wrong = false;
+    bool untested = false;
+    for (const finding *f = NULL; (f = findings_next(found, &query, f));) {
+        shared |= f->status == STATUS_OK && (f->notes & NOTE_ZERO_COPY);
+        copied |= f->status == STATUS_OK && !(f->notes & NOTE_ZERO_COPY);
+        wrong |= f->status == STATUS_WRONG;
+        untested |= status_is_failure(f->status) && f->status != STATUS_WRONG;
+    }
+    if (!shared && !copied && !wrong && !untested) {
+        return;
+    }
+    text_printf(out, "%s: %s", axis_spell(AXIS_MEMORY, query.like.memory).s,
+                wrong              ? "gives WRONG data"
+                : shared && copied ? "works; shared only at some sizes or alignments"
+                : shared           ? "works; shared"
+                : copied           ? "works; copied"
+                                   : "could not be tested");
+    text_add(out, untested ? " (see the failed rows)" : "");
+    query.status = STATUS_OK;
+    query.variant = "create";
+    const finding *const created = findings_best(found, &query);
+    query.variant = "round-trip";
+    const finding *const used = findings_best(found, &query);
+    if (created && used && created->p.size == used->p.size) {
+        text_printf(out, ". At %s, %s to create and %s with first use",
+                    readable_bytes(used->p.size).s, readable_time(created->median_ns).s,
+                    readable_time(used->median_ns).s);
+    }
+    text_add(out, "\n");
+}
+
+static void summarise(const findings *found, text *out) {
+    finding_query query = query_for("hostptr", NULL);
+    query.status = ANY_STATUS;
+    for (int64_t kind = MEMORY_USE_HOST_PTR; kind <= MEMORY_COPY_HOST_PTR; kind++) {
+        query.like.memory = kind;
+        add_verdict(found, query, out);
+    }
+}
+
+#define AXES_USED (HAS(AXIS_SIZE) | HAS(AXIS_MEMORY) | HAS(AXIS_OFFSET))
+
+static const variant VARIANTS[] = {
+    [CREATE] = {"create", AXES_USED, setup, create, start_afresh, .verify = travel_and_verify},
+    [ROUND_TRIP] = {"round-trip", AXES_USED, setup, run_round_trip, start_afresh,
+                    .verify = verify_result},
+    {0},
+};
+
+static const grid DEFAULTS[] = {
+    {FULL_ONLY, NULL, {.size = "1K..32M*32"}},
+    {FULL_ONLY,
+     "round-trip",
+     {.size = "1M", .memory = "use-host-ptr,copy-host-ptr", .offset = "1,4,64"}},
+    {QUICK_ONLY, NULL, {.size = "1M"}},
+};
+
+const benchmark hostptr_benchmark = {
+    NAMED_BY_THE_BUILD,
+    .examples =
+        (const char *const[]){"clsweep-hostptr", "One verdict for each device and flag.",
+                              "clsweep-hostptr --memory use-host-ptr --size 16M --offset 0,1,4,64",
+                              "Whether a misaligned pointer is still shared.", NULL},
+    .description =
+        "create times clCreateBuffer. round-trip adds the first use: a kernel changes every "
+        "byte, and the host maps the result. --offset misaligns the host's pointer.",
+    .variants = VARIANTS,
+    .usual = {.memory = "use-host-ptr,alloc-host-ptr,copy-host-ptr", .offset = "0"},
+    GRIDS(DEFAULTS),
+    .state_bytes = sizeof(hostptr_state),
+    .plan = plan_point,
+    .source = source,
+    .summarise = summarise,
+};

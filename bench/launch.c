@@ -1,0 +1,106 @@
+// What it costs to launch a kernel: alone and waited for, or as one of a batch.
+#include <inttypes.h>
+
+#include "measure/trial.h"
+
+extern const char launch_cl[];
+
+enum { ROUND_TRIP, BATCHED };
+
+typedef struct {
+    buffer *counter;
+    uint32_t launches;
+} launch_state;
+
+static void plan_point(plan *out) {
+    plan_launch(out);
+    plan_buffer(out, MEMORY_DEVICE, sizeof(uint32_t));
+    out->host_timed = true;
+    if (out->p.variant == BATCHED) {
+        out->operations = out->p.batch;
+        out->events = 0;
+    }
+}
+
+static void source(const point *p, text *out) {
+    (void)p;
+    plain_kernel(out, launch_cl);
+}
+
+static void setup(trial *t, void *state) {
+    launch_state *const s = state;
+    s->counter = trial_buffer(t, MEMORY_DEVICE, sizeof s->launches);
+    contents_send(&t->cl, whole(s->counter), &s->launches);
+    trial_build(t, source, "clsweep_count");
+    trial_add_buffer(t, s->counter);
+    trial_add_value(t, &(cl_ulong){(cl_ulong)t->p->global - 1}, sizeof(cl_ulong));
+}
+
+// Only the last launch has an event, as in a program that does not profile.
+static void run(trial *t, void *state) {
+    const int64_t batch = t->p->variant == BATCHED ? t->p->batch : 1;
+    for (int64_t i = 1; i < batch; i++) {
+        kernel_launch(&t->cl, &t->kernel, NULL);
+    }
+    trial_launch(t, state);
+    ((launch_state *)state)->launches += (uint32_t)batch;
+}
+
+static void verify(trial *t, void *state) {
+    const launch_state *const s = state;
+    uint32_t counted = 0;
+    contents_fetch(&t->cl, whole(s->counter), &counted);
+    if (counted != s->launches) {
+        scope_fail(&t->cl, STATUS_WRONG,
+                   "expected %" PRIu32 " launches to have run, found %" PRIu32, s->launches,
+                   counted);
+    }
+}
+
+static void summarise(const findings *found, text *out) {
+    finding_query query = query_for("launch", "round-trip");
+    const finding *const alone = findings_best(found, &query);
+    query.variant = "batched";
+    const finding *const batched = findings_best(found, &query);
+    if (alone) {
+        text_printf(out, "One launch: %s there and back", readable_time(alone->median_ns).s);
+        if (alone->queued_ns != ABSENT) {
+            text_printf(out, ", %s of it in the queue", readable_time(alone->queued_ns).s);
+        }
+        text_add(out, "\n");
+    }
+    if (batched) {
+        text_printf(out, "In a batch of %" PRId64 ": %s a launch\n", batched->p.batch,
+                    readable_time(batched->median_ns).s);
+    }
+}
+
+#define AXES_USED (HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL))
+
+static const variant VARIANTS[] = {
+    [ROUND_TRIP] = {"round-trip", AXES_USED, setup, run, .verify = verify},
+    [BATCHED] = {"batched", AXES_USED | HAS(AXIS_BATCH), setup, run, .verify = verify},
+    {0},
+};
+
+static const grid DEFAULTS[] = {
+    {FULL_ONLY, NULL, {.batch = "10,100,1000", .global = "1,1024"}},
+    {QUICK_ONLY, NULL, {.batch = "100", .global = "1"}},
+};
+
+const benchmark launch_benchmark = {
+    NAMED_BY_THE_BUILD,
+    .examples =
+        (const char *const[]){"clsweep-launch -d gpu",
+                              "The round trip, the time in the queue, and the cost in a batch.",
+                              "clsweep-launch --variant batched --batch 1..4096",
+                              "How the cost falls with the batch's length.", NULL},
+    .description = "Times are the host's, per launch. The kernel only counts its launches.",
+    .variants = VARIANTS,
+    .usual = {.local = "auto"},
+    GRIDS(DEFAULTS),
+    .state_bytes = sizeof(launch_state),
+    .plan = plan_point,
+    .source = source,
+    .summarise = summarise,
+};

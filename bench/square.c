@@ -1,0 +1,210 @@
+// out[i] = in[i] * in[i] on the host and on the device: from what size does the device pay off?
+#include <inttypes.h>
+
+#include "measure/trial.h"
+
+extern const char square_cl[];
+
+enum { HOST_SERIAL, HOST_THREADS, DEVICE, ROUND_TRIP, SEED = 1 };
+
+typedef struct {
+    buffer *host_in, *host_out, *device_in, *device_out;
+} square_state;
+
+VECTORISED static void square_floats(const float *restrict in, float *restrict out, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        out[i] = in[i] * in[i];
+    }
+}
+
+// Not square_floats: the host's own variants are checked against this.
+VECTORISED static void generate_squares(const pattern *self, uint64_t first, size_t count,
+                                        uint32_t *out) {
+    for (uint32_t i = 0; i < (uint32_t)count; i++) {
+        const float x = random_float(self->seed + (uint32_t)first, i);
+        out[i] = (float_bits){.value = x * x}.bits;
+    }
+}
+
+static const pattern SQUARES = {generate_squares, SEED};
+
+static void plan_point(plan *out) {
+    point *const p = &out->p;
+    const bool on_host = p->variant == HOST_SERIAL || p->variant == HOST_THREADS;
+    p->data = DATA_RANDOM;
+    p->memory = on_host ? MEMORY_PAGEABLE : p->memory;
+    plan_exact_floats(out);
+    if (on_host) {
+        if (p->size % 4 != 0) {
+            plan_skip(out, "%" PRId64 " bytes are no whole number of 4-byte elements", p->size);
+        }
+        out->bytes_moved = 2 * p->size;
+        plan_footprint(out, out->device, out->bytes_moved);
+    } else {
+        plan_shape(out, 2, true);
+        out->notes |= unroll_loops(p, MOST_LOADING_STEPS) ? NOTE_LOOPED : 0;
+    }
+    if (p->variant != DEVICE && p->size != ABSENT) {
+        plan_buffer(out, host_side_of(p->memory), p->size);
+        plan_buffer(out, host_side_of(p->memory), p->size);
+    }
+    out->events |= p->variant == ROUND_TRIP ? COMMANDS_TRANSFER : 0;
+    if (p->variant == DEVICE) {
+        plan_device_side_only(out);
+    }
+}
+
+static void source(const point *p, text *out) {
+    text_printf(out, "#define EXACT %d\n",
+                saturating_product(saturating_product(p->global, p->unroll), 4 * p->width) ==
+                    p->size);
+    unroll_kernel(out, square_cl, p, p->layout == LAYOUT_INTERLEAVED, MOST_LOADING_STEPS);
+}
+
+static void setup_host(trial *t, void *state) {
+    square_state *const s = state;
+    s->host_in = trial_input(t, host_side_of(t->p->memory), t->p->size, pattern_floats(SEED));
+    s->host_out = trial_output(t, host_side_of(t->p->memory), t->p->size, SQUARES);
+}
+
+static void run_serial(trial *t, void *state) {
+    const square_state *const s = state;
+    square_floats((float *)buffer_memory(s->host_in), (float *)buffer_memory(s->host_out),
+                  t->p->size / 4);
+}
+
+static void run_threads(trial *t, void *state) {
+    const square_state *const s = state;
+    const float *const in = (float *)buffer_memory(s->host_in);
+    float *const out = (float *)buffer_memory(s->host_out);
+    const int64_t count = t->p->size / 4;
+    const int64_t piece = 4096;
+    PARALLEL_FOR(if (count > piece))
+    for (int64_t at = 0; at < count; at += piece) {
+        square_floats(in + at, out + at, MIN(piece, count - at));
+    }
+}
+
+static void setup_kernel(trial *t, void *state) {
+    square_state *const s = state;
+    const memory_kind kind = device_side_of(t->p->memory);
+    trial_build(t, source, "clsweep_square");
+    if (t->p->variant == ROUND_TRIP) {
+        // Poisoning each buffer on the way shows which of the three commands failed.
+        s->device_in = trial_buffer(t, kind, t->p->size);
+        trial_expect(t, (expectation){whole(s->device_in), pattern_floats(SEED), BY_MAPPING,
+                                      .name = "the device's input"});
+    } else {
+        s->device_in = trial_input(t, kind, t->p->size, pattern_floats(SEED));
+    }
+    s->device_out = trial_output(t, kind, t->p->size, SQUARES);
+    trial_add_buffer(t, s->device_in);
+    trial_add_buffer(t, s->device_out);
+    trial_add_value(t, &(cl_ulong){(cl_ulong)t->p->size / 4}, sizeof(cl_ulong));
+}
+
+static void setup_round_trip(trial *t, void *state) {
+    setup_kernel(t, state);
+    setup_host(t, state);
+}
+
+static void run_round_trip(trial *t, void *state) {
+    const square_state *const s = state;
+    enqueue_write(&t->cl, 0, whole(s->device_in), buffer_memory(s->host_in), scope_event(&t->cl));
+    trial_launch(t, state);
+    enqueue_read(&t->cl, 0, whole(s->device_out), buffer_memory(s->host_out), scope_event(&t->cl));
+}
+
+// The device has overtaken the host at the size from which it stays ahead of both host variants.
+static void add_break_even(const findings *found, const char *name, const char *title, text *out) {
+    finding_query device = query_for("square", name);
+    finding_query serial = query_for("square", "host-serial");
+    finding_query threads = query_for("square", "host-threads");
+    int64_t ahead_from = ABSENT;
+    double ratio = 0;
+    int64_t last = ABSENT;
+    const finding_query any_size = device;
+    for (int64_t size = 0; (size = findings_next_size(found, &any_size, size)) != ABSENT;) {
+        device.like.size = serial.like.size = threads.like.size = size;
+        const finding *const one = findings_best(found, &serial);
+        const finding *const all = findings_best(found, &threads);
+        if (one || all) {
+            ratio = findings_best(found, &device)->gb_per_s /
+                    MAX(one ? one->gb_per_s : 0, all ? all->gb_per_s : 0);
+            ahead_from = ratio <= 1 ? ABSENT : ahead_from == ABSENT ? size : ahead_from;
+            last = size;
+        }
+    }
+    if (ahead_from != ABSENT) {
+        text_printf(out, "  %s overtakes the host from %s", title, readable_bytes(ahead_from).s);
+    } else if (last != ABSENT) {
+        text_printf(out, "  %s does not overtake the host", title);
+    }
+    if (last != ABSENT) {
+        text_printf(out, " (%.2fx its speed at %s).\n", ratio, readable_bytes(last).s);
+    }
+}
+
+static void summarise(const findings *found, text *out) {
+    findings_add_best_shape(found, query_for("square", "host-threads"),
+                            "Square on the host's threads", out);
+    findings_add_best_shape(found, query_for("square", "device"), "Square on the device", out);
+    add_break_even(found, "device", "The kernel alone", out);
+    add_break_even(found, "round-trip", "With both transfers it", out);
+}
+
+#define KERNEL_AXES (SHAPE_AXES | HAS(AXIS_LAYOUT) | HAS(AXIS_MEMORY))
+
+static const variant VARIANTS[] = {
+    [HOST_SERIAL] = {"host-serial", HAS(AXIS_SIZE), setup_host, run_serial, .on_host = true},
+    [HOST_THREADS] = {"host-threads", HAS(AXIS_SIZE), setup_host, run_threads, .on_host = true},
+    [DEVICE] = {"device", KERNEL_AXES, setup_kernel, trial_launch},
+    [ROUND_TRIP] = {"round-trip", KERNEL_AXES, setup_round_trip, run_round_trip},
+    {0},
+};
+
+#define SIZES "4K..large*4,large"
+#define QUICK_SIZES "64K,large"
+#define GPU_SHAPE .layout = "interleaved", .width = "1", .unroll = "4"
+#define CPU_SHAPE .layout = "blocked", .width = "16", .unroll = "4"
+
+static const grid DEFAULTS[] = {
+    {FULL_ONLY, "host-serial host-threads", {.size = SIZES}},
+    {QUICK_ONLY, "host-serial host-threads", {.size = QUICK_SIZES}},
+    {GPU_ONLY | FULL_ONLY, "device", {.size = SIZES, GPU_SHAPE}},
+    {GPU_ONLY | FULL_ONLY,
+     "device",
+     {.layout = "interleaved", .width = "1,4", .unroll = "1,4", .local = "auto,128..1024"}},
+    {GPU_ONLY | FULL_ONLY, "round-trip", {.size = SIZES, .memory = "pinned", GPU_SHAPE}},
+    {GPU_ONLY | FULL_ONLY, "round-trip", {.size = "4K..64M*4", .memory = "pageable", GPU_SHAPE}},
+    {GPU_ONLY | QUICK_ONLY, "device", {.size = QUICK_SIZES, GPU_SHAPE}},
+    {GPU_ONLY | QUICK_ONLY, "round-trip", {.size = QUICK_SIZES, .memory = "pinned", GPU_SHAPE}},
+    {CPU_ONLY | FULL_ONLY, "device", {.size = SIZES, CPU_SHAPE}},
+    {CPU_ONLY | FULL_ONLY,
+     "device",
+     {.layout = "all", .width = "1,16", .unroll = "1,4", .local = "auto,256"}},
+    {CPU_ONLY | FULL_ONLY, "round-trip", {.size = SIZES, .memory = "pageable", CPU_SHAPE}},
+    {CPU_ONLY | QUICK_ONLY, "device", {.size = QUICK_SIZES, CPU_SHAPE}},
+    {CPU_ONLY | QUICK_ONLY, "round-trip", {.size = "64K", .memory = "pageable", CPU_SHAPE}},
+};
+
+const benchmark square_benchmark = {
+    NAMED_BY_THE_BUILD,
+    .examples =
+        (const char *const[]){
+            "clsweep-square -d gpu", "Find the size at which the device overtakes the host.",
+            "clsweep-square --variant device --size 32368 --global 8092 --local auto",
+            "8092 floats on 8092 work-items, in groups of the driver's choice.", NULL},
+    .description =
+        "--size is the bytes of the input, four to an element. Any element count and any "
+        "global size work: any two of --size, --global and --unroll fix the third, and "
+        "the last work-items may have less to do.",
+    .variants = VARIANTS,
+    .usual = {.size = "large", .memory = "device", .local = "256"},
+    GRIDS(DEFAULTS),
+    .any_two_fix_the_third = true,
+    .state_bytes = sizeof(square_state),
+    .plan = plan_point,
+    .source = source,
+    .summarise = summarise,
+};

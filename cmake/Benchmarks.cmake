@@ -1,0 +1,44 @@
+# Turns bench/NAME.c into the program clsweep-NAME, and tells the `clsweep` command about it.
+
+function(clsweep_program name summary)
+  add_executable(clsweep-${name} ${ARGN})
+  target_link_libraries(clsweep-${name} PRIVATE clsweep_harness)
+  target_compile_definitions(clsweep-${name} PRIVATE "CLSWEEP_SUMMARY=\"${summary}\"")
+  set_property(GLOBAL APPEND PROPERTY CLSWEEP_PROGRAMS ${name})
+  set_property(GLOBAL PROPERTY CLSWEEP_SUMMARY_${name} "${summary}")
+endfunction()
+
+# A program whose `main` hands the benchmarks named in ARGN to the harness.
+function(clsweep_harness_program name summary)
+  set(declarations "")
+  set(addresses "")
+  set(libraries "")
+  foreach(benchmark IN LISTS ARGN)
+    string(APPEND declarations "extern const benchmark ${benchmark}_benchmark;\n")
+    string(APPEND addresses "&${benchmark}_benchmark, ")
+    list(APPEND libraries ${benchmark}_benchmark)
+  endforeach()
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/main.c.in" ${name}_main.c @ONLY)
+  clsweep_program(${name} "${summary}" "${CMAKE_CURRENT_BINARY_DIR}/${name}_main.c")
+  target_link_libraries(clsweep-${name} PRIVATE ${libraries})
+endfunction()
+
+function(clsweep_benchmark name summary)
+  cmake_parse_arguments(PARSE_ARGV 2 arg SUITE "" KERNELS)
+  add_library(${name}_benchmark STATIC ${name}.c)
+  target_link_libraries(${name}_benchmark PRIVATE clsweep_harness)
+  target_compile_definitions(${name}_benchmark PRIVATE "CLSWEEP_NAME=\"${name}\""
+                             "CLSWEEP_SUMMARY=\"${summary}\"")
+  list(TRANSFORM arg_KERNELS PREPEND kernels/)
+  clsweep_embed(${name}_benchmark ${arg_KERNELS})
+  clsweep_harness_program(${name} "${summary}" ${name})
+  if(arg_SUITE)
+    set_property(GLOBAL APPEND PROPERTY CLSWEEP_SUITE ${name})
+  endif()
+endfunction()
+
+# One program for all the SUITE benchmarks, so that a device is opened once for all of them.
+function(clsweep_suite name summary)
+  get_property(suite GLOBAL PROPERTY CLSWEEP_SUITE)
+  clsweep_harness_program(${name} "${summary}" ${suite})
+endfunction()

@@ -1,0 +1,25 @@
+// Puts patterns into buffers and checks every byte of them, in a bounded amount of host memory.
+#pragma once
+
+#include "data/pattern.h"
+#include "opencl/buffer.h"
+
+// How the host reaches a device buffer. Host memory is reached directly.
+typedef enum { BY_TRANSFER, BY_MAPPING } access_path;
+
+// The pattern starts at the start of the span.
+void contents_store(scope *s, span to, const pattern *data, access_path path);
+
+// A difference turns the scope `wrong`, with the offset in `what` and both values. `poison` is the
+// byte that the span held before.
+void contents_check(scope *s, span found, const pattern *expected, access_path path,
+                    const char *what, uint8_t poison);
+
+// The same for `bytes` bytes of host memory.
+void contents_check_memory(scope *s, const void *memory, int64_t bytes, const pattern *expected,
+                           const char *what, uint8_t poison);
+
+// Copies the span into host memory.
+void contents_fetch(scope *s, span from, void *to);
+// And the other way.
+void contents_send(scope *s, span to, const void *from);

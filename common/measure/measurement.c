@@ -1,0 +1,230 @@
+#include "measure/measurement.h"
+
+#include <stdlib.h>
+
+#include "base/os.h"
+#include "measure/clock.h"
+#include "measure/statistics.h"
+#include "opencl/ring.h"
+
+#define BUDGET_NS (200 * MILLISECOND)
+#define QUICK_BUDGET_NS (20 * MILLISECOND)
+#define WARM_UP_NS (2 * MILLISECOND)
+#define STEADY_SPREAD 0.005
+#define NOISY_SPREAD 0.05
+enum { FEWEST_SAMPLES = 6, FEWEST_SLOW_SAMPLES = 3, MOST_DEFAULT_SAMPLES = 1000 };
+
+static void take_step(measurement *m, trial_step step) {
+    if (step && scope_ok(&m->t.cl)) {
+        step(&m->t, m->state);
+    }
+}
+
+// Drivers allocate lazily, so only this stands between a large point and the OOM killer.
+static void check_host_memory(scope *s, int64_t needed) {
+    const int64_t headroom = RING_BYTES + 128 * MIB;
+    if (needed < 16 * MIB || needed < os_available_memory_bytes() - headroom) {
+        return;
+    }
+    buffers_release_idle(s);
+    const int64_t available = os_available_memory_bytes();
+    if (needed > available - headroom) {
+        scope_fail(s, STATUS_SKIPPED, "needs %s of host memory and %s to work in, and %s is free",
+                   readable_bytes(needed).s, readable_bytes(headroom).s,
+                   readable_bytes(available).s);
+    }
+}
+
+static sample run_once(measurement *m) {
+    scope *const s = &m->t.cl;
+    take_step(m, m->steps->before_sample);
+    const int64_t start = os_now_ns();
+    take_step(m, m->steps->run);
+    scope_await_events(s);
+    const int64_t wall_ns = os_now_ns() - start;
+    const event_times times = m->events_sound ? clock_read(s, wall_ns) : (event_times){0};
+    scope_drop_events(s);
+    session_step(s->session);
+    const int64_t operations = m->planned->operations;
+    return (sample){
+        .wall_ns = MAX(1, wall_ns / operations),
+        .event_ns = times.sound ? (times.last_end_ns - times.first_start_ns) / operations : ABSENT,
+        .queued_ns = times.sound ? times.queued_ns : ABSENT,
+    };
+}
+
+static void take_sample(measurement *m) {
+    if (m->count == m->capacity) {
+        m->capacity = 2 * m->capacity + 16;
+        m->samples = reallocate(m->samples, m->capacity, sizeof *m->samples);
+    }
+    m->samples[m->count++] = run_once(m);
+}
+
+// Of one member of the samples, where it is present. Its `samples` is 0 when it never is.
+static statistics series(const measurement *m, size_t member_offset) {
+    int64_t *const times = allocate(m->count, sizeof *times);
+    size_t count = 0;
+    for (size_t i = 0; i < m->count; i++) {
+        times[count] = *(const int64_t *)((const char *)&m->samples[i] + member_offset);
+        count += times[count] != ABSENT;
+    }
+    const statistics found = count > 0 ? statistics_of(times, count) : (statistics){ABSENT};
+    free(times);
+    return found;
+}
+
+// The clock passed its test, but it must hold on this point's own samples too.
+static bool events_hold(const measurement *m) {
+    bool covers_the_work = m->planned->host_timed || m->count < FEWEST_SLOW_SAMPLES;
+    for (size_t i = 0; i < m->count; i++) {
+        const sample *const one = &m->samples[i];
+        if (one->event_ns == ABSENT) {
+            return false;
+        }
+        covers_the_work |=
+            one->wall_ns < m->t.cl.session->long_run_ns || one->event_ns > one->wall_ns / 2;
+    }
+    return covers_the_work;
+}
+
+static statistics reported_times(const measurement *m, bool *by_events) {
+    *by_events = !m->planned->host_timed && events_hold(m);
+    const statistics events = *by_events ? series(m, offsetof(sample, event_ns)) : (statistics){0};
+    // Work that ends within one tick of the event clock has only a host time.
+    *by_events = events.median_ns > 0;
+    return *by_events ? events : series(m, offsetof(sample, wall_ns));
+}
+
+// Whether one more sample, the checked one, will do.
+static bool nearly_enough(const measurement *m, const sampling *rule, int64_t elapsed_ns) {
+    const size_t count = m->count + 1;
+    if (rule->samples > 0) {
+        return count >= (size_t)rule->samples;
+    }
+    const int64_t budget_ns = rule->time_ns > 0   ? rule->time_ns
+                              : m->planned->quick ? QUICK_BUDGET_NS
+                                                  : BUDGET_NS;
+    if (count < FEWEST_SAMPLES) {
+        return count >= FEWEST_SLOW_SAMPLES && elapsed_ns >= 5 * budget_ns;
+    }
+    if (elapsed_ns >= budget_ns ||
+        count >= (rule->time_ns > 0 ? MOST_SAMPLES : MOST_DEFAULT_SAMPLES)) {
+        return true;
+    }
+    // Looking sorts the samples, so look only each time their number has doubled.
+    if (rule->time_ns > 0 || m->count < 8 || (m->count & (m->count - 1)) != 0) {
+        return false;
+    }
+    bool by_events = false;
+    const statistics so_far = reported_times(m, &by_events);
+    return statistics_spread(&so_far) <= STEADY_SPREAD;
+}
+
+static void warm_up_and_sample(measurement *m, const sampling *rule) {
+    scope *const s = &m->t.cl;
+    session_enter(s->session, PHASE_WARM_UP);
+    m->first_ns = run_once(m).wall_ns;
+    // The first run may have spent its time compiling, which warms nothing.
+    const int64_t warm_start = os_now_ns();
+    while (scope_ok(s) && m->first_ns < SECOND && os_now_ns() - warm_start < WARM_UP_NS &&
+           !(rule->samples > 0 && m->count++ >= (size_t)rule->samples)) {
+        run_once(m);
+    }
+    m->count = 0;
+    session_enter(s->session, PHASE_SAMPLE);
+    const int64_t start = os_now_ns();
+    while (scope_ok(s) && !nearly_enough(m, rule, os_now_ns() - start)) {
+        take_sample(m);
+    }
+}
+
+// The poison goes in after all the other runs, so a driver that stops working part-way is caught.
+static void take_checked_sample(measurement *m) {
+    session *const on = m->t.cl.session;
+    session_enter(on, PHASE_VERIFY);
+    trial_poison(&m->t);
+    take_step(m, m->steps->poison);
+    session_enter(on, PHASE_SAMPLE);
+    take_sample(m);
+    session_enter(on, PHASE_VERIFY);
+    take_step(m, m->steps->verify);
+    trial_check(&m->t);
+}
+
+static unsigned doubts(const measurement *m, const outcome *o) {
+    const bool bad_clock = m->planned->events && !events_hold(m);
+    // Under these, launch and clock costs are a large part of the time.
+    const int64_t short_ns = o->by_events
+                                 ? MAX(20 * MICROSECOND, 20 * m->t.device->timer_resolution_ns)
+                             : m->steps->on_host ? MICROSECOND
+                                                 : 100 * MICROSECOND;
+    return (bad_clock ? NOTE_BAD_EVENT_CLOCK : 0) |
+           (statistics_spread(&o->time) > NOISY_SPREAD ? NOTE_NOISY : 0) |
+           (o->bytes_moved > 0 && o->time.median_ns < short_ns ? NOTE_TOO_SHORT : 0);
+}
+
+static outcome conclude(const measurement *m) {
+    const scope *const s = &m->t.cl;
+    if (!scope_ok(s)) {
+        return s->failure;
+    }
+    bool by_events = false;
+    outcome o = {
+        .time = reported_times(m, &by_events),
+        .wall_ns = series(m, offsetof(sample, wall_ns)).median_ns,
+        .queued_ns = events_hold(m) ? series(m, offsetof(sample, queued_ns)).median_ns : ABSENT,
+        .first_ns = m->first_ns > 0 ? m->first_ns : m->samples[0].wall_ns,
+        .build_ns = s->build_ns > 0 ? s->build_ns : ABSENT,
+        .bytes_moved = m->t.notes & NOTE_ZERO_COPY ? 0 : m->t.bytes_moved,
+    };
+    o.by_events = by_events;
+    o.notes = m->t.notes | doubts(m, &o);
+    const observer *const listener = &s->session->observer;
+    if (listener->samples) {
+        listener->samples(listener->context, m->samples, m->count);
+    }
+    return o;
+}
+
+outcome measurement_run(measurement *m, session *on, const plan *planned, const sampling *rule) {
+    *m = (measurement){
+        .t = {.cl = {.session = on},
+              .p = &planned->p,
+              .device = planned->device,
+              .notes = planned->notes,
+              .bytes_moved = planned->bytes_moved},
+        .planned = planned,
+        .steps = &planned->benchmark->variants[planned->p.variant],
+        .state = allocate(1, planned->benchmark->state_bytes),
+    };
+    scope *const s = &m->t.cl;
+    session_open(s);
+    m->events_sound = planned->events && clock_is_sound(s, planned->events);
+    session_enter(on, PHASE_SETUP);
+    check_host_memory(s, planned->host_bytes);
+    take_step(m, m->steps->setup);
+    if (!planned->benchmark->holds) {
+        warm_up_and_sample(m, rule);
+    }
+    take_checked_sample(m);
+    return conclude(m);
+}
+
+void measurement_recheck(measurement *m) {
+    session_enter(m->t.cl.session, PHASE_VERIFY);
+    trial_check(&m->t);
+}
+
+outcome measurement_end(measurement *m, const outcome *so_far) {
+    scope *const s = &m->t.cl;
+    session_enter(s->session, PHASE_RELEASE);
+    scope_close(s);
+    if (!scope_ok(s)) {
+        buffers_release_idle(s); // what they hold can no longer be trusted
+    }
+    free(m->t.expected);
+    free(m->samples);
+    free(m->state);
+    return scope_ok(s) ? *so_far : s->failure;
+}

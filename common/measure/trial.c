@@ -1,0 +1,115 @@
+#include "measure/trial.h"
+
+buffer *trial_buffer(trial *t, int64_t kind, int64_t bytes) {
+    return buffer_acquire(&t->cl, (memory_kind)kind, bytes, NULL);
+}
+
+buffer *trial_input(trial *t, int64_t kind, int64_t bytes, pattern data) {
+    buffer *const input = buffer_acquire(&t->cl, (memory_kind)kind, bytes, &data);
+    if (!input->contents) {
+        contents_store(&t->cl, whole(input), &data, BY_TRANSFER);
+        input->contents = pattern_identity(&data);
+    }
+    return input;
+}
+
+buffer *trial_output(trial *t, int64_t kind, int64_t bytes, pattern data) {
+    buffer *const output = trial_buffer(t, kind, bytes);
+    trial_expect(t, (expectation){whole(output), data});
+    return output;
+}
+
+void trial_expect(trial *t, expectation output) {
+    output.name = output.name ? output.name : "the output";
+    if (!output.poison) {
+        output.poison = pattern_foreign_byte(&output.data, output.range.bytes);
+    }
+    t->expected = reallocate(t->expected, t->expected_count + 1, sizeof *t->expected);
+    t->expected[t->expected_count++] = output;
+}
+
+void trial_build(trial *t, void (*source)(const point *p, text *out), const char *name) {
+    text written = {0};
+    source(t->p, &written);
+    t->kernel = kernel_build(&t->cl, text_string(&written), "", name, shape_of(t->p));
+    text_free(&written);
+}
+
+void trial_add_buffer(trial *t, const buffer *b) {
+    kernel_add_buffer(&t->cl, &t->kernel, b);
+}
+
+void trial_add_value(trial *t, const void *value, size_t bytes) {
+    kernel_add_value(&t->cl, &t->kernel, value, bytes);
+}
+
+void trial_launch(trial *t, void *state) {
+    (void)state;
+    kernel_launch(&t->cl, &t->kernel, scope_event(&t->cl));
+}
+
+void trial_say(const trial *t, const char *lines) {
+    const observer *const listener = &t->cl.session->observer;
+    listener->say(listener->context, lines);
+}
+
+// Guard bands differ from check to check, so a path that silently does nothing cannot pass on what
+// an earlier point left.
+static pattern guard_pattern(const trial *t) {
+    return pattern_random(t->cl.session->checks * 0x10001U);
+}
+
+static span guard_before(buffer *b) {
+    return (span){b, -GUARD_BYTES, GUARD_BYTES};
+}
+
+static span guard_after(buffer *b) {
+    return (span){b, b->bytes, GUARD_BYTES};
+}
+
+void trial_poison(trial *t) {
+    t->cl.session->checks++;
+    const pattern guard = guard_pattern(t);
+    for (size_t i = 0; i < t->expected_count; i++) {
+        const expectation *const e = &t->expected[i];
+        const pattern poison = pattern_repeating(&e->poison, 1);
+        contents_store(&t->cl, guard_before(e->range.buffer), &guard, e->poison_by);
+        contents_store(&t->cl, guard_after(e->range.buffer), &guard, e->poison_by);
+        contents_store(&t->cl, whole(e->range.buffer), &poison, e->poison_by);
+    }
+}
+
+static void check_surroundings(trial *t, const expectation *e) {
+    buffer *const b = e->range.buffer;
+    const pattern guard = guard_pattern(t);
+    const pattern poison = pattern_repeating(&e->poison, 1);
+    const int64_t end = e->range.offset + e->range.bytes;
+    const struct {
+        const char *name;
+        span range;
+        const pattern *data;
+    } parts[] = {
+        {"the guard band before", guard_before(b), &guard},
+        {"the untouched part before", {b, 0, e->range.offset}, &poison},
+        {"the untouched part after", {b, end, b->bytes - end}, &poison},
+        {"the guard band after", guard_after(b), &guard},
+    };
+    text name = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        text_clear(&name);
+        text_printf(&name, "%s %s", parts[i].name, e->name);
+        contents_check(&t->cl, parts[i].range, parts[i].data, e->check_by, text_string(&name),
+                       e->poison);
+    }
+    text_free(&name);
+}
+
+void trial_check(trial *t) {
+    for (size_t i = 0; i < t->expected_count; i++) {
+        const expectation *const e = &t->expected[i];
+        if (e->data.generate) {
+            contents_check(&t->cl, e->range, &e->data, e->check_by, e->name, e->poison);
+        }
+        check_surroundings(t, e);
+    }
+}

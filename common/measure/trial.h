@@ -1,0 +1,54 @@
+// One point being measured, as a benchmark's steps see it. This is the header a benchmark includes.
+#pragma once
+
+#include "base/units.h"
+#include "data/unroll.h"
+#include "measure/contents.h"
+#include "opencl/kernel.h"
+#include "sweep/findings.h"
+#include "sweep/plan.h"
+
+// An output. Just before the last timed run the harness poisons it and renews its buffer's guard
+// bands; after that run it checks every byte of both.
+typedef struct {
+    span range;   // the rest of its buffer must keep the poison
+    pattern data; // with no generator, the benchmark's `verify` checks the range itself
+    access_path poison_by, check_by; // choose paths that are not the one being timed
+    uint8_t poison;                  // 0 lets the harness choose one that `data` lacks
+    const char *name;                // in messages; "the output" by default
+} expectation;
+
+struct trial {
+    scope cl;
+    const point *p;
+    const device_info *device;
+    kernel kernel;       // the one that trial_launch launches
+    unsigned notes;      // the plan's, which a step may add to
+    int64_t bytes_moved; // the plan's, which a step may correct
+    expectation *expected;
+    size_t expected_count;
+};
+
+// A buffer that holds `data`.
+buffer *trial_input(trial *t, int64_t kind, int64_t bytes, pattern data);
+// A buffer that the timed work must fill with `data`.
+buffer *trial_output(trial *t, int64_t kind, int64_t bytes, pattern data);
+// A buffer that holds anything, for trial_expect or for the benchmark's own use.
+buffer *trial_buffer(trial *t, int64_t kind, int64_t bytes);
+void trial_expect(trial *t, expectation output);
+
+// Builds t->kernel for the point's global and local size.
+void trial_build(trial *t, void (*source)(const point *p, text *out), const char *name);
+// Each sets the next argument of t->kernel.
+void trial_add_buffer(trial *t, const buffer *b);
+void trial_add_value(trial *t, const void *value, size_t bytes);
+
+// A `run` step that launches t->kernel.
+void trial_launch(trial *t, void *state);
+
+// Shows `lines` on standard error.
+void trial_say(const trial *t, const char *lines);
+
+// For the sampler.
+void trial_poison(trial *t);
+void trial_check(trial *t);

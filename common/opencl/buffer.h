@@ -1,0 +1,60 @@
+// Buffers of every memory kind behind one type, each with a guard band at both ends, and the
+// commands that work on them. Offsets count from the end of the first guard band.
+#pragma once
+
+#include "data/pattern.h"
+#include "opencl/session.h"
+
+struct buffer {
+    memory_kind kind;
+    int64_t bytes;         // without the guard bands
+    int64_t guard_bytes;   // of each
+    cl_mem object;         // NULL for pageable memory and SVM
+    unsigned char *memory; // start of the first guard band, for host memory and SVM
+    void *mapped;          // the open mapping, if any
+    uint64_t contents;     // pattern_identity of an input, else 0
+    bool in_use;
+    buffer *next;
+};
+
+// A buffer for as long as the scope lasts, perhaps one that an earlier point left. Its `contents`
+// is set if it holds `wanted` (optional) already; a new COPY_HOST_PTR buffer is made from that.
+// Never NULL, even on failure.
+buffer *buffer_acquire(scope *s, memory_kind kind, int64_t bytes, const pattern *wanted);
+void buffers_release_idle(scope *s);
+
+// A buffer that the caller must destroy.
+buffer *buffer_create(scope *s, memory_kind kind, int64_t bytes, const pattern *wanted);
+void buffer_destroy(scope *s, buffer *b);
+
+// Only clCreateBuffer and clReleaseMemObject, for a buffer whose kind and sizes the caller has set.
+void buffer_create_object(scope *s, buffer *b, void *host_pointer);
+void buffer_release_object(scope *s, buffer *b);
+
+// The address of byte 0 of a pageable or pinned buffer.
+unsigned char *buffer_memory(const buffer *b);
+
+// ---- Commands (commands.c). None blocks; each hands over its event.
+
+typedef struct {
+    buffer *buffer;
+    int64_t offset, bytes;
+} span;
+
+span whole(buffer *b);
+
+void enqueue_write(scope *s, size_t queue, span to, const void *from, cl_event *event);
+void enqueue_read(scope *s, size_t queue, span from, void *to, cl_event *event);
+void enqueue_copy(scope *s, span from, buffer *to, cl_event *event);
+void enqueue_fill(scope *s, span to, const void *cycle, size_t cycle_bytes, cl_event *event);
+// Sets buffer->mapped, which is valid once the event has ended.
+void enqueue_map(scope *s, span range, cl_map_flags flags, cl_event *event);
+void enqueue_unmap(scope *s, buffer *b, cl_event *event);
+
+// Map or unmap, and wait. Unmapping what is not mapped does nothing; it is tried after a failure.
+void *buffer_map(scope *s, span range, cl_map_flags flags);
+void buffer_unmap(scope *s, buffer *b);
+
+// Whether a mapping of `range` is the device's own memory rather than a copy, found by trying, not
+// by timing. Overwrites the first byte of the range.
+bool buffer_maps_in_place(scope *s, span range);

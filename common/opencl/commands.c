@@ -1,0 +1,126 @@
+#include "opencl/buffer.h"
+
+span whole(buffer *b) {
+    return (span){b, 0, b->bytes};
+}
+
+static size_t start_of(span range) {
+    return (size_t)(range.offset + range.buffer->guard_bytes);
+}
+
+static void *svm_address(span range) {
+    return range.buffer->memory + start_of(range);
+}
+
+void enqueue_write(scope *s, size_t queue, span to, const void *from, cl_event *event) {
+    cl_command_queue q = session_queue(s, queue);
+    const size_t bytes = (size_t)to.bytes;
+    if (to.buffer->object) {
+        CHECK(s, clEnqueueWriteBuffer, q, to.buffer->object, CL_FALSE, start_of(to), bytes, from, 0,
+              NULL, event);
+    } else {
+        CHECK(s, clEnqueueSVMMemcpy, q, CL_FALSE, svm_address(to), from, bytes, 0, NULL, event);
+    }
+}
+
+void enqueue_read(scope *s, size_t queue, span from, void *to, cl_event *event) {
+    cl_command_queue q = session_queue(s, queue);
+    const size_t bytes = (size_t)from.bytes;
+    if (from.buffer->object) {
+        CHECK(s, clEnqueueReadBuffer, q, from.buffer->object, CL_FALSE, start_of(from), bytes, to,
+              0, NULL, event);
+    } else {
+        CHECK(s, clEnqueueSVMMemcpy, q, CL_FALSE, to, svm_address(from), bytes, 0, NULL, event);
+    }
+}
+
+void enqueue_copy(scope *s, span from, buffer *to, cl_event *event) {
+    cl_command_queue q = session_queue(s, 0);
+    const size_t bytes = (size_t)from.bytes;
+    if (to->object) {
+        CHECK(s, clEnqueueCopyBuffer, q, from.buffer->object, to->object, start_of(from),
+              start_of(from), bytes, 0, NULL, event);
+    } else {
+        CHECK(s, clEnqueueSVMMemcpy, q, CL_FALSE, to->memory + start_of(from), svm_address(from),
+              bytes, 0, NULL, event);
+    }
+}
+
+void enqueue_fill(scope *s, span to, const void *cycle, size_t cycle_bytes, cl_event *event) {
+    cl_command_queue q = session_queue(s, 0);
+    const size_t bytes = (size_t)to.bytes;
+    if (to.buffer->object) {
+        CHECK(s, clEnqueueFillBuffer, q, to.buffer->object, cycle, cycle_bytes, start_of(to), bytes,
+              0, NULL, event);
+    } else {
+        CHECK(s, clEnqueueSVMMemFill, q, svm_address(to), cycle, cycle_bytes, bytes, 0, NULL,
+              event);
+    }
+}
+
+void enqueue_map(scope *s, span range, cl_map_flags flags, cl_event *event) {
+    cl_command_queue q = session_queue(s, 0);
+    buffer *const b = range.buffer;
+    const size_t bytes = (size_t)range.bytes;
+    if (!b->object) {
+        if (CHECK(s, clEnqueueSVMMap, q, CL_FALSE, flags, svm_address(range), bytes, 0, NULL,
+                  event)) {
+            b->mapped = svm_address(range);
+        }
+    } else if (scope_ok(s)) {
+        cl_int code = CL_SUCCESS;
+        b->mapped = clEnqueueMapBuffer(q, b->object, CL_FALSE, flags, start_of(range), bytes, 0,
+                                       NULL, event, &code);
+        if (scope_check(s, code, "clEnqueueMapBuffer") && !b->mapped) {
+            scope_fail(s, STATUS_ERROR, "clEnqueueMapBuffer returned no pointer and no error");
+        }
+    }
+}
+
+void enqueue_unmap(scope *s, buffer *b, cl_event *event) {
+    cl_command_queue q = s->session->queues[0];
+    if (b->mapped && b->object) {
+        scope_check(s, clEnqueueUnmapMemObject(q, b->object, b->mapped, 0, NULL, event),
+                    "clEnqueueUnmapMemObject");
+    } else if (b->mapped) {
+        scope_check(s, clEnqueueSVMUnmap(q, b->mapped, 0, NULL, event), "clEnqueueSVMUnmap");
+    }
+    b->mapped = NULL;
+}
+
+void *buffer_map(scope *s, span range, cl_map_flags flags) {
+    cl_event event = NULL;
+    enqueue_map(s, range, flags, &event);
+    scope_await(s, &event);
+    return scope_ok(s) ? range.buffer->mapped : NULL;
+}
+
+void buffer_unmap(scope *s, buffer *b) {
+    cl_event event = NULL;
+    enqueue_unmap(s, b, &event);
+    scope_await(s, &event);
+}
+
+bool buffer_maps_in_place(scope *s, span range) {
+    // Change a byte behind an open mapping. Only memory that is shared shows the change.
+    const volatile unsigned char *const seen = buffer_map(s, range, CL_MAP_READ);
+    if (!seen) {
+        return false;
+    }
+    const span first = {range.buffer, range.offset, 1};
+    const unsigned char before = *seen;
+    const unsigned char changed = (unsigned char)~before;
+    unsigned char stored = before;
+    cl_event event = NULL;
+    enqueue_write(s, 0, first, &changed, &event);
+    scope_await(s, &event);
+    const bool shared = *seen == changed;
+    buffer_unmap(s, range.buffer);
+    enqueue_read(s, 0, first, &stored, &event);
+    scope_await(s, &event);
+    if (shared && stored != changed) {
+        scope_fail(s, STATUS_WRONG, "a byte written as 0x%02x reads back as 0x%02x", changed,
+                   stored);
+    }
+    return shared;
+}

@@ -1,0 +1,227 @@
+#include "opencl/discover.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_HANDLES = 256, NVIDIA_VENDOR_ID = 0x10de };
+
+// Queries of extensions that older headers lack.
+enum {
+    PCI_BUS_INFO_KHR = 0x410f,
+    PCI_BUS_NV = 0x4008,
+    PCI_SLOT_NV = 0x4009,
+    PCI_DOMAIN_NV = 0x400a
+};
+
+// Exactly one of `platform` and `device` is set.
+static cl_int query(cl_platform_id platform, cl_device_id device, cl_uint name, size_t size,
+                    void *value, size_t *needed) {
+    return platform ? clGetPlatformInfo(platform, name, size, value, needed)
+                    : clGetDeviceInfo(device, name, size, value, needed);
+}
+
+static void query_text(scope *s, cl_platform_id platform, cl_device_id device, cl_uint name,
+                       text *out) {
+    const char *const call = platform ? "clGetPlatformInfo" : "clGetDeviceInfo";
+    size_t size = 0;
+    if (!scope_check(s, query(platform, device, name, 0, NULL, &size), call) || size == 0) {
+        return;
+    }
+    char *const raw = allocate(size + 1, 1);
+    scope_check(s, query(platform, device, name, size, raw, NULL), call);
+    // Names come padded with NULs, and with NULs in the middle.
+    for (char *nul = raw; (nul = memchr(nul, 0, size - (size_t)(nul - raw)));) {
+        *nul = ' ';
+    }
+    text_add(out, raw);
+    free(raw);
+}
+
+static void query_line(scope *s, cl_platform_id platform, cl_device_id device, cl_uint name,
+                       char *field, size_t size) {
+    text value = {0};
+    query_text(s, platform, device, name, &value);
+    copy_line(field, size, text_string(&value));
+    text_free(&value);
+}
+
+// Reads a property of 4 or 8 bytes. With no scope it is optional, and reads 0 when refused.
+static int64_t query_number(scope *s, cl_device_id device, cl_device_info name, size_t size) {
+    union {
+        uint32_t narrow;
+        uint64_t wide;
+    } value = {.wide = 0};
+    const cl_int code = clGetDeviceInfo(device, name, size, &value, NULL);
+    if (s) {
+        scope_check(s, code, "clGetDeviceInfo");
+    }
+    return code != CL_SUCCESS ? 0 : size == 4 ? value.narrow : (int64_t)MIN(value.wide, INT64_MAX);
+}
+
+static void describe_limits(scope *s, cl_device_id device, device_info *info) {
+    static const struct {
+        cl_device_info name;
+        size_t size, offset;
+    } LIMITS[] = {
+        {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), offsetof(device_info, memory_bytes)},
+        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), offsetof(device_info, max_buffer_bytes)},
+        {CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof(cl_ulong), offsetof(device_info, cache_bytes)},
+        {CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), offsetof(device_info, local_memory_bytes)},
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), offsetof(device_info, max_local)},
+        {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), offsetof(device_info, compute_units)},
+        {CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof(cl_uint), offsetof(device_info, clock_mhz)},
+        {CL_DEVICE_ADDRESS_BITS, sizeof(cl_uint), offsetof(device_info, address_bits)},
+        {CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(size_t),
+         offsetof(device_info, timer_resolution_ns)},
+    };
+    for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
+        *(int64_t *)((char *)info + LIMITS[i].offset) =
+            query_number(s, device, LIMITS[i].name, LIMITS[i].size);
+    }
+    size_t sizes[16] = {0};
+    CHECK(s, clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL);
+    for (size_t i = 0; i < 3; i++) {
+        info->max_local_per_dimension[i] = (int64_t)MIN(sizes[i], INT32_MAX);
+    }
+}
+
+static bool is_version_2(const char *version) {
+    return strncmp(version, "OpenCL ", 7) == 0 && strtol(version + 7, NULL, 10) >= 2;
+}
+
+static void describe_kind(scope *s, cl_device_id device, bool platform_has_svm, device_info *info) {
+    const int64_t type = query_number(s, device, CL_DEVICE_TYPE, sizeof(cl_device_type));
+    // The type is a bit field, and Oclgrind sets every bit.
+    const bool simulated = (type & CL_DEVICE_TYPE_GPU) && (type & CL_DEVICE_TYPE_CPU);
+    info->type = simulated                           ? DEVICE_OTHER
+                 : type & CL_DEVICE_TYPE_GPU         ? DEVICE_GPU
+                 : type & CL_DEVICE_TYPE_CPU         ? DEVICE_CPU
+                 : type & CL_DEVICE_TYPE_ACCELERATOR ? DEVICE_ACCELERATOR
+                                                     : DEVICE_OTHER;
+    const int64_t floats = query_number(s, device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_bitfield));
+    const int64_t vendor = query_number(s, device, CL_DEVICE_VENDOR_ID, sizeof(cl_uint));
+    const bool unified = query_number(NULL, device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool));
+    // A 2.0 call on a 1.2 platform crashes in the loader.
+    const int64_t svm =
+        platform_has_svm && is_version_2(info->opencl)
+            ? query_number(NULL, device, CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield))
+            : 0;
+    info->traits = (unified || (type & CL_DEVICE_TYPE_CPU) ? TRAIT_HOST_MEMORY : 0) |
+                   (svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER ? TRAIT_SVM_COARSE : 0) |
+                   (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER ? TRAIT_SVM_FINE : 0) |
+                   (floats & CL_FP_ROUND_TO_NEAREST ? TRAIT_ROUNDS_TO_NEAREST : 0) |
+                   (simulated ? TRAIT_SIMULATED : 0) |
+                   // NVIDIA gives 256 as the limit of kernels that run with 1024.
+                   (vendor == NVIDIA_VENDOR_ID ? TRAIT_UNDERSTATES_GROUP_LIMIT : 0);
+}
+
+static void describe_bus(scope *s, cl_device_id device, device_info *info) {
+    // PoCL answers these queries for a CPU, so the extension string decides.
+    text extensions = {0};
+    query_text(s, NULL, device, CL_DEVICE_EXTENSIONS, &extensions);
+    cl_uint address[4] = {0}; // domain, bus, device, function
+    bool known = false;
+    if (strstr(text_string(&extensions), "cl_khr_pci_bus_info")) {
+        known = clGetDeviceInfo(device, PCI_BUS_INFO_KHR, sizeof address, address, NULL) == 0;
+    } else if (strstr(text_string(&extensions), "cl_nv_device_attribute_query")) {
+        known = clGetDeviceInfo(device, PCI_BUS_NV, sizeof *address, &address[1], NULL) == 0;
+        const cl_uint slot = (cl_uint)query_number(NULL, device, PCI_SLOT_NV, sizeof slot);
+        address[0] = (cl_uint)query_number(NULL, device, PCI_DOMAIN_NV, sizeof *address);
+        address[2] = slot >> 3;
+        address[3] = slot & 7;
+    }
+    if (known) {
+        snprintf(info->bus, sizeof info->bus, "pci-%04x:%02x:%02x.%x", address[0],
+                 address[1] & 0xff, address[2] & 0xff, address[3] & 0xf);
+    }
+    text_free(&extensions);
+}
+
+static void describe_device(scope *s, cl_device_id device, bool platform_has_svm,
+                            device_info *info) {
+    query_line(s, NULL, device, CL_DEVICE_NAME, info->name, sizeof info->name);
+    query_line(s, NULL, device, CL_DEVICE_VERSION, info->opencl, sizeof info->opencl);
+    // A spreadsheet would take a bare version for a number or a date.
+    text driver = {0};
+    text_printf(&driver, "%s ", info->platform);
+    query_text(s, NULL, device, CL_DRIVER_VERSION, &driver);
+    copy_line(info->driver, sizeof info->driver, text_string(&driver));
+    text_free(&driver);
+    describe_limits(s, device, info);
+    describe_kind(s, device, platform_has_svm, info);
+    describe_bus(s, device, info);
+}
+
+// Having none is ordinary for both lists, and leaves the count unwritten.
+static cl_uint list_platforms(scope *s, cl_platform_id platforms[MOST_HANDLES]) {
+    cl_uint count = 0;
+    const cl_int code = clGetPlatformIDs(MOST_HANDLES, platforms, &count);
+    return code != CL_PLATFORM_NOT_FOUND_KHR && scope_check(s, code, "clGetPlatformIDs")
+               ? MIN(count, MOST_HANDLES)
+               : 0;
+}
+
+static cl_uint list_devices(scope *s, cl_platform_id platform, cl_device_id devices[MOST_HANDLES]) {
+    cl_uint count = 0;
+    const cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_HANDLES, devices, &count);
+    return code != CL_DEVICE_NOT_FOUND && scope_check(s, code, "clGetDeviceIDs")
+               ? MIN(count, MOST_HANDLES)
+               : 0;
+}
+
+static void report_problem(const discovery *report, const scope *s, const char *what,
+                           const char *platform) {
+    if (!scope_ok(s)) {
+        text message = {0};
+        text_printf(&message, "could not list %s%s: %s\n", what, platform, s->failure.detail);
+        report->problem(report->context, text_string(&message));
+        text_free(&message);
+    }
+}
+
+static void discover_platform(const discovery *report, cl_platform_id platform, device_info *next) {
+    scope s = {0};
+    char version[128];
+    query_line(&s, platform, NULL, CL_PLATFORM_NAME, next->platform, sizeof next->platform);
+    report->platform(report->context, next->platform);
+    query_line(&s, platform, NULL, CL_PLATFORM_VERSION, version, sizeof version);
+    cl_device_id devices[MOST_HANDLES];
+    const cl_uint count = list_devices(&s, platform, devices);
+    report_problem(report, &s, "the devices of ", next->platform);
+    for (cl_uint slot = 0; slot < count; slot++, next->index++) {
+        scope own = {0};
+        device_info info = *next;
+        info.slot = slot;
+        describe_device(&own, devices[slot], is_version_2(version), &info);
+        report_problem(report, &own, "a device of ", next->platform);
+        if (scope_ok(&own)) {
+            report->device(report->context, &info);
+        }
+    }
+}
+
+void discover_devices(const discovery *report) {
+    scope s = {0};
+    cl_platform_id platforms[MOST_HANDLES];
+    const cl_uint count = list_platforms(&s, platforms);
+    report_problem(report, &s, "the platforms", "");
+    for (device_info next = {0}; next.platform_slot < count; next.platform_slot++) {
+        discover_platform(report, platforms[next.platform_slot], &next);
+    }
+}
+
+cl_device_id find_device(scope *s, const device_info *wanted) {
+    cl_platform_id platforms[MOST_HANDLES];
+    cl_device_id devices[MOST_HANDLES];
+    char name[sizeof wanted->name];
+    if (wanted->platform_slot < list_platforms(s, platforms) &&
+        wanted->slot < list_devices(s, platforms[wanted->platform_slot], devices)) {
+        query_line(s, NULL, devices[wanted->slot], CL_DEVICE_NAME, name, sizeof name);
+        if (strcmp(name, wanted->name) == 0) {
+            return devices[wanted->slot];
+        }
+    }
+    scope_fail(s, STATUS_ERROR, "the driver no longer lists this device");
+    return NULL;
+}

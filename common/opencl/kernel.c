@@ -1,0 +1,147 @@
+#include "opencl/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/os.h"
+
+work_shape shape_of(const point *p) {
+    return (work_shape){1, {(size_t)p->global}, {(size_t)p->local}};
+}
+
+static void report_failed_build(scope *s, cl_program program, cl_int code) {
+    const session *const self = s->session;
+    size_t size = 0;
+    clGetProgramBuildInfo(program, self->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *const log = allocate(size + 1, 1);
+    clGetProgramBuildInfo(program, self->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    text lines = {0};
+    text_printf(&lines, "The build failed on %s. Its log:\n%s\n", self->device->name, log);
+    self->observer.say(self->observer.context, text_string(&lines));
+    text_free(&lines);
+
+    const char *first_error = strstr(log, "error");
+    first_error = first_error ? first_error : log;
+    while (first_error > log && first_error[-1] != '\n') {
+        first_error--;
+    }
+    scope_fail(s, STATUS_ERROR, "clBuildProgram failed with %s (%d): %.*s", error_name(code), code,
+               (int)strcspn(first_error, "\n"), first_error);
+    s->failure.context_spent = code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BUILD_OPTIONS;
+    free(log);
+}
+
+static cl_program build(scope *s, const char *source, const char *options) {
+    const session *const self = s->session;
+    cl_int code = CL_SUCCESS;
+    cl_program program = clCreateProgramWithSource(self->context, 1, &source, NULL, &code);
+    if (!scope_check(s, code, "clCreateProgramWithSource")) {
+        return NULL;
+    }
+    code = clBuildProgram(program, 1, &self->id, options, NULL, NULL);
+    if (code != CL_SUCCESS) {
+        report_failed_build(s, program, code);
+        clReleaseProgram(program);
+        return NULL;
+    }
+    return program;
+}
+
+static const cached_program *program_for(scope *s, const char *source, const char *options) {
+    session *const self = s->session;
+    const uint64_t hash = hash_string(hash_string(0, options), source);
+    for (size_t i = 0; i < CACHED_PROGRAMS; i++) {
+        if (self->programs[i].program && self->programs[i].source_hash == hash) {
+            return &self->programs[i];
+        }
+    }
+    if (hash == self->broken_hash) {
+        s->failure = self->broken;
+        return NULL;
+    }
+    cached_program *const oldest = &self->programs[self->programs_built++ % CACHED_PROGRAMS];
+    if (oldest->program) {
+        scope_check(s, clReleaseProgram(oldest->program), "clReleaseProgram");
+    }
+    const phase before = self->now;
+    session_enter(self, PHASE_BUILD);
+    const int64_t start = os_now_ns();
+    cl_program program = scope_ok(s) ? build(s, source, options) : NULL;
+    *oldest = (cached_program){hash, program, os_now_ns() - start};
+    if (!program) {
+        self->broken_hash = hash;
+        self->broken = s->failure;
+    }
+    session_enter(self, before);
+    return oldest;
+}
+
+static void release_kernel(scope *s, void *resource) {
+    scope_check(s, clReleaseKernel(resource), "clReleaseKernel");
+}
+
+static size_t group_size(const work_shape *shape) {
+    size_t size = 1;
+    for (cl_uint i = 0; i < shape->dimensions; i++) {
+        size *= shape->local[i];
+    }
+    return size;
+}
+
+static void skip_large_group(scope *s, const kernel *k) {
+    scope_fail(s, STATUS_SKIPPED, "local size %zu is above this kernel's limit of %zu",
+               group_size(&k->shape), k->group_limit);
+}
+
+kernel kernel_build(scope *s, const char *source, const char *options, const char *name,
+                    work_shape shape) {
+    kernel k = {.shape = shape};
+    const cached_program *const cached = scope_ok(s) ? program_for(s, source, options) : NULL;
+    if (!cached || !scope_ok(s)) {
+        return k;
+    }
+    s->build_ns += cached->build_ns;
+    cl_int code = CL_SUCCESS;
+    k.handle = scope_own(s, release_kernel, clCreateKernel(cached->program, name, &code));
+    if (code == CL_INVALID_KERNEL_NAME) {
+        char names[DETAIL_BYTES] = "";
+        clGetProgramInfo(cached->program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
+        scope_fail(s, STATUS_ERROR,
+                   "clCreateKernel failed with %s: there is no kernel '%s'; the program has: %s",
+                   error_name(code), name, names);
+    }
+    scope_check(s, code, "clCreateKernel");
+    CHECK(s, clGetKernelWorkGroupInfo, k.handle, s->session->id, CL_KERNEL_WORK_GROUP_SIZE,
+          sizeof k.group_limit, &k.group_limit, NULL);
+    if (group_size(&shape) > k.group_limit &&
+        !(s->session->device->traits & TRAIT_UNDERSTATES_GROUP_LIMIT)) {
+        skip_large_group(s, &k);
+    }
+    return k;
+}
+
+void kernel_add_value(scope *s, kernel *k, const void *value, size_t bytes) {
+    CHECK(s, clSetKernelArg, k->handle, k->arguments++, bytes, value);
+}
+
+void kernel_add_buffer(scope *s, kernel *k, const buffer *b) {
+    if (b->object) {
+        kernel_add_value(s, k, &b->object, sizeof b->object);
+    } else {
+        CHECK(s, clSetKernelArgSVMPointer, k->handle, k->arguments++, b->memory);
+    }
+}
+
+void kernel_launch(scope *s, const kernel *k, cl_event *event) {
+    if (!scope_ok(s)) {
+        return;
+    }
+    const work_shape *const shape = &k->shape;
+    const cl_int code = clEnqueueNDRangeKernel(
+        s->session->queues[0], k->handle, shape->dimensions, NULL, shape->global,
+        shape->local[0] ? shape->local : NULL, 0, NULL, event);
+    if (code != CL_SUCCESS && group_size(shape) > k->group_limit) {
+        skip_large_group(s, k);
+    }
+    scope_check(s, code, "clEnqueueNDRangeKernel");
+}

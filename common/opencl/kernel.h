@@ -1,0 +1,32 @@
+// Building kernels, which the session caches, and launching them.
+#pragma once
+
+#include "opencl/buffer.h"
+
+typedef struct {
+    cl_uint dimensions;
+    size_t global[3];
+    size_t local[3]; // all 0 for the driver's choice
+} work_shape;
+
+typedef struct {
+    cl_kernel handle; // owned by the scope
+    work_shape shape;
+    cl_uint arguments; // set so far
+    size_t group_limit;
+} kernel;
+
+// The one-dimensional shape of a point.
+work_shape shape_of(const point *p);
+
+// Builds `source` with `options`, or finds it built. A failed build shows its whole log, and a
+// work-group too large for this kernel skips the point.
+kernel kernel_build(scope *s, const char *source, const char *options, const char *name,
+                    work_shape shape);
+
+// Each sets the next argument. A buffer's pointer is to its first guard band.
+void kernel_add_value(scope *s, kernel *k, const void *value, size_t bytes);
+void kernel_add_buffer(scope *s, kernel *k, const buffer *b);
+
+// `event` may be NULL.
+void kernel_launch(scope *s, const kernel *k, cl_event *event);

@@ -1,0 +1,109 @@
+#include "opencl/scope.h"
+
+#include <stdlib.h>
+
+#include "opencl/session.h"
+
+bool scope_ok(const scope *s) {
+    return s->failure.status == STATUS_OK;
+}
+
+void scope_fail(scope *s, row_status status, const char *format, ...) {
+    if (!scope_ok(s)) {
+        return;
+    }
+    text detail = {0};
+    va_list args;
+    va_start(args, format);
+    text_vprintf(&detail, format, args);
+    va_end(args);
+    s->failure = outcome_failed(status, "%s", text_string(&detail));
+    // Nothing tells whether a context has survived an error, so none is trusted to.
+    s->failure.context_spent = status == STATUS_ERROR;
+    text_free(&detail);
+}
+
+bool scope_check(scope *s, cl_int code, const char *call) {
+    if (code != CL_SUCCESS) {
+        scope_fail(s, STATUS_ERROR, "%s failed with %s (%d)", call, error_name(code), code);
+    }
+    return code == CL_SUCCESS;
+}
+
+void *scope_own(scope *s, releaser release, void *resource) {
+    if (resource) {
+        s->owned = reallocate(s->owned, s->owned_count + 1, sizeof *s->owned);
+        s->owned[s->owned_count++] = (struct owned){release, resource};
+    }
+    return resource;
+}
+
+cl_event *scope_event(scope *s) {
+    if (s->event_count == s->event_capacity) {
+        s->event_capacity = 2 * s->event_capacity + 4;
+        s->events = reallocate(s->events, s->event_capacity, sizeof *s->events);
+    }
+    s->events[s->event_count] = NULL;
+    return &s->events[s->event_count++];
+}
+
+static void wait_for(scope *s, const cl_event *events, size_t count) {
+    const cl_int code = clWaitForEvents((cl_uint)count, events);
+    for (size_t i = 0; code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && i < count; i++) {
+        cl_int status = CL_COMPLETE;
+        clGetEventInfo(events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+        if (status < 0) {
+            scope_fail(s, STATUS_ERROR,
+                       "clWaitForEvents failed with %s (%d): a command ended with %s (%d)",
+                       error_name(code), code, error_name(status), status);
+        }
+    }
+    scope_check(s, code, "clWaitForEvents");
+}
+
+static void drop_event(scope *s, cl_event *event) {
+    if (*event) {
+        scope_check(s, clReleaseEvent(*event), "clReleaseEvent");
+        *event = NULL;
+    }
+}
+
+void scope_await(scope *s, cl_event *event) {
+    if (*event) {
+        wait_for(s, event, 1);
+    }
+    drop_event(s, event);
+}
+
+void scope_await_events(scope *s) {
+    if (scope_ok(s) && s->event_count > 0) {
+        wait_for(s, s->events, s->event_count);
+    }
+}
+
+void scope_drop_events(scope *s) {
+    while (s->event_count > 0) {
+        drop_event(s, &s->events[--s->event_count]);
+    }
+}
+
+void scope_close(scope *s) {
+    session_drain(s);
+    scope_drop_events(s);
+    while (s->owned_count > 0) {
+        const struct owned last = s->owned[--s->owned_count];
+        last.release(s, last.resource);
+    }
+    free(s->owned);
+    free(s->events);
+    *s = (scope){.session = s->session, .failure = s->failure, .build_ns = s->build_ns};
+}
+
+void release_memory_object(scope *s, void *resource) {
+    scope_check(s, clReleaseMemObject(resource), "clReleaseMemObject");
+}
+
+void release_allocation(scope *s, void *resource) {
+    (void)s;
+    free(resource);
+}

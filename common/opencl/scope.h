@@ -1,0 +1,62 @@
+// A scope owns resources and remembers its first failure. Every function that takes one does
+// nothing once it has failed, so set-up reads as straight-line code.
+#pragma once
+
+#include "opencl/api.h"
+#include "results/outcome.h"
+#include "sweep/device.h"
+
+typedef struct session session;
+typedef struct scope scope;
+
+typedef void (*releaser)(scope *s, void *resource);
+
+// Starts as {0}, or with its session.
+struct scope {
+    session *session;
+    outcome failure; // ok until something fails
+    struct owned {
+        releaser release;
+        void *resource;
+    } * owned;
+    size_t owned_count;
+    cl_event *events; // of timed commands that have not been waited for
+    size_t event_count, event_capacity;
+    int64_t build_ns; // of the programs it uses
+};
+
+bool scope_ok(const scope *s);
+void scope_fail(scope *s, row_status status, const char *format, ...) PRINTF_LIKE(3);
+
+// Records a failed call by name. Returns whether this call succeeded.
+bool scope_check(scope *s, cl_int code, const char *call);
+
+// Makes an OpenCL call unless the scope has failed. True when it was made and succeeded.
+#define CHECK(s, function, ...)                                                                    \
+    scope_passed(scope_ok(s) && scope_check(s, function(__VA_ARGS__), #function))
+
+// Lets CHECK stand as a statement without a warning about its unused value.
+static inline bool scope_passed(bool passed) {
+    return passed;
+}
+
+// Takes over `resource`, unless it is NULL, and returns it.
+void *scope_own(scope *s, releaser release, void *resource);
+
+// Where the next timed command puts its event.
+cl_event *scope_event(scope *s);
+
+// Waits for an event and releases it, unless it is NULL, also after a failure. clFinish would
+// hide a failed command, and a blocking call may return too early.
+void scope_await(scope *s, cl_event *event);
+
+// Waits for the timed commands. Their events stay until scope_drop_events.
+void scope_await_events(scope *s);
+void scope_drop_events(scope *s);
+
+// Drains the queues, then releases everything in reverse order.
+void scope_close(scope *s);
+
+// Releasers for scope_own.
+void release_memory_object(scope *s, void *resource);
+void release_allocation(scope *s, void *resource); // from `allocate`

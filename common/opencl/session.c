@@ -1,0 +1,80 @@
+#include "opencl/session.h"
+
+#include "opencl/buffer.h"
+#include "opencl/discover.h"
+
+static cl_int create_queue(session *self, size_t which) {
+    cl_int code = CL_SUCCESS;
+    self->queues[which] = clCreateCommandQueue(
+        self->context, self->id, self->profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    return code;
+}
+
+cl_command_queue session_queue(scope *s, size_t which) {
+    session *const self = s->session;
+    if (scope_ok(s) && !self->queues[which]) {
+        cl_int code = create_queue(self, which);
+        // Some drivers refuse profiling. Their rows use the host's clock.
+        if (which == 0 && (code == CL_INVALID_QUEUE_PROPERTIES || code == CL_INVALID_VALUE)) {
+            self->profiling = false;
+            code = create_queue(self, which);
+        }
+        scope_check(s, code, "clCreateCommandQueue");
+    }
+    return self->queues[which];
+}
+
+void session_open(scope *s) {
+    session *const self = s->session;
+    if (self->context || self->device->type == DEVICE_HOST) {
+        return;
+    }
+    session_enter(self, PHASE_START);
+    self->id = find_device(s, self->device);
+    if (scope_ok(s)) {
+        cl_int code = CL_SUCCESS;
+        self->context = clCreateContext(NULL, 1, &self->id, NULL, NULL, &code);
+        scope_check(s, code, "clCreateContext");
+    }
+    self->profiling = true;
+    session_queue(s, 0);
+}
+
+void session_drain(scope *s) {
+    for (size_t i = 0; s->session && i < QUEUE_COUNT; i++) {
+        if (s->session->queues[i]) {
+            scope_check(s, clFinish(s->session->queues[i]), "clFinish");
+        }
+    }
+}
+
+void session_close(session *self) {
+    // Every row has been delivered by now, so a failure here has nowhere to go.
+    scope s = {.session = self};
+    buffers_release_idle(&s);
+    buffer_destroy(&s, self->ring);
+    session_drain(&s);
+    for (size_t i = 0; i < CACHED_PROGRAMS; i++) {
+        if (self->programs[i].program) {
+            clReleaseProgram(self->programs[i].program);
+        }
+    }
+    for (size_t i = 0; i < QUEUE_COUNT; i++) {
+        if (self->queues[i]) {
+            clReleaseCommandQueue(self->queues[i]);
+        }
+    }
+    if (self->context) {
+        clReleaseContext(self->context);
+    }
+    *self = (session){.device = self->device, .observer = self->observer};
+}
+
+void session_enter(session *self, phase next) {
+    self->now = next;
+    session_step(self);
+}
+
+void session_step(session *self) {
+    self->observer.progress(self->observer.context, self->now);
+}

@@ -1,0 +1,26 @@
+// The work on one device: a sweep for each benchmark, and what is learned along the way.
+#pragma once
+
+#include "run/settings.h"
+#include "sweep/findings.h"
+#include "sweep/sweep.h"
+
+typedef struct {
+    device_info device;
+    sweep sweeps[MOST_BENCHMARKS]; // in the order of the settings; some may be empty
+    int64_t points;
+    findings found;
+    int timeouts_in_a_row;
+    double drift; // speed at the end over speed at the start, where that changed; else 0
+} job;
+
+// The host's job comes first.
+typedef struct {
+    job *items;
+    size_t count;
+    int64_t rows; // over all repeats
+} job_list;
+
+// Lists the devices and lays out their sweeps. Ends the program when there are too many points.
+job_list jobs_make(settings *s);
+void jobs_free(job_list *jobs, const settings *s);

@@ -1,0 +1,16 @@
+// One line on a terminal's standard error that says how far the sweep is.
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+    bool enabled, showing;
+    int64_t total, done;
+    int64_t timed; // points that took time: not skipped, not resumed
+    int64_t started_ns, drawn_ns;
+} progress;
+
+progress progress_for(int64_t total, bool quiet);
+void progress_show(progress *p, const char *benchmark, const char *activity);
+// Call before anything else is printed.
+void progress_hide(progress *p);

@@ -1,0 +1,68 @@
+#include "run/resume.h"
+
+#include <stdlib.h>
+
+#include "results/reader.h"
+
+static uint64_t key_of(const result *row) {
+    const uint64_t parts[] = {result_point_hash(row), result_device_hash(row),
+                              (uint64_t)row->repeat};
+    return hash_string(hash_string(hash_bytes(0, parts, sizeof parts), row->driver), row->label);
+}
+
+static void remember(const result *row, void *context) {
+    earlier_rows *const earlier = context;
+    if (earlier->count == earlier->capacity) {
+        earlier->capacity = 2 * earlier->capacity + 64;
+        earlier->rows = reallocate(earlier->rows, earlier->capacity, sizeof *earlier->rows);
+    }
+    earlier->rows[earlier->count++] = (struct earlier_row){key_of(row), row->status};
+}
+
+static int compare_keys(const void *a, const void *b) {
+    const uint64_t first = ((const struct earlier_row *)a)->key;
+    const uint64_t second = ((const struct earlier_row *)b)->key;
+    return (first > second) - (first < second);
+}
+
+// Leaves one row for each key: ok over failed, and failed over skipped.
+static void keep_strongest(earlier_rows *earlier) {
+    size_t kept = 0;
+    for (size_t i = 1; i < earlier->count; i++) {
+        const struct earlier_row next = earlier->rows[i];
+        if (next.key != earlier->rows[kept].key) {
+            earlier->rows[++kept] = next;
+        } else if (next.status == STATUS_OK || earlier->rows[kept].status == STATUS_SKIPPED) {
+            earlier->rows[kept] = next;
+        }
+    }
+    earlier->count = kept + 1;
+}
+
+void earlier_rows_load(earlier_rows *earlier, const char *path) {
+    text problem = {0};
+    if (!results_read(path, "benchmark variant status repeat host label device driver", remember,
+                      earlier, &problem)) {
+        die(EXIT_BAD_INPUT, "cannot resume: %s", text_string(&problem));
+    }
+    text_free(&problem);
+    if (earlier->count > 0) {
+        qsort(earlier->rows, earlier->count, sizeof *earlier->rows, compare_keys);
+        keep_strongest(earlier);
+    }
+}
+
+bool earlier_rows_find(const earlier_rows *earlier, const result *row, row_status *status) {
+    if (earlier->count == 0) {
+        return false;
+    }
+    const struct earlier_row wanted = {.key = key_of(row)};
+    const struct earlier_row *const found =
+        bsearch(&wanted, earlier->rows, earlier->count, sizeof wanted, compare_keys);
+    *status = found ? found->status : STATUS_SKIPPED;
+    return found != NULL;
+}
+
+void earlier_rows_free(earlier_rows *earlier) {
+    free(earlier->rows);
+}

@@ -1,0 +1,242 @@
+#include "run/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sweep/sweep.h"
+#include "worker/link.h"
+
+static const char LISTS[] =
+    "Every combination of the axes is measured. An axis that is not given keeps its defaults. A "
+    "LIST is separated by commas or white space; 1..1024 doubles, 4K..1G*4 multiplies and "
+    "32..256+32 steps. K, M, G, KiB, MiB and GiB are binary; KB, MB and GB are decimal.\n\n"
+    "Exit status: 0 at least one row is ok and the rest are skipped; 1 a row failed; 2 bad "
+    "arguments; 3 no device, or the output cannot be written; 4 every row was skipped.";
+
+static const char *const SUITE_EXAMPLES[] = {
+    "clsweep run --quick",
+    "A short look at every device.",
+    "clsweep run -d gpu -o {host}.csv",
+    "The whole suite on the GPUs, into a file named after this machine.",
+    "clsweep run fill memset --repeat 3 --label new-driver -o new.csv",
+    "Two benchmarks, three times each, for `clsweep compare`.",
+    NULL,
+};
+
+// The option's `least` is the axis, and its target the request.
+static bool option_axis(const option *self, const char *value, text *problem) {
+    // Any device will do for spelling; each sweep reads the list again for its own.
+    static const device_info ANY_DEVICE = {.memory_bytes = 1024 * GIB, .max_local = 1};
+    const axis_id id = (axis_id)self->least;
+    const list_rules rules = axis_rules(id, &ANY_DEVICE, GIB);
+    number_list list = {0};
+    const bool valid = list_parse(&list, value, &rules);
+    list_free(&list);
+    text_join(&((sweep_request *)self->target)->lists[id], ",", value);
+    text_printf(problem, "%s%s", AXES[id].words ? "any of: " : "",
+                AXES[id].words ? AXES[id].words : AXES[id].takes);
+    return valid;
+}
+
+// What the help of one program says about its benchmarks.
+typedef struct {
+    text names, variants, variant_help, description;
+    option axes[AXIS_COUNT + 2];
+} program_text;
+
+static void describe_axes(program_text *out, const benchmark *const *available, settings *s) {
+    axis_set axes = 0;
+    for (const benchmark *const *b = available; *b; b++) {
+        axes |= benchmark_axes(*b);
+        text_join(&out->names, " ", (*b)->name);
+        for (const variant *v = (*b)->variants; v->name; v++) {
+            if (choice_index(text_string(&out->variants), v->name) < 0) {
+                text_join(&out->variants, " ", v->name);
+                text_join(&out->variant_help, ", ", v->name);
+            }
+        }
+    }
+    text_add(&out->variant_help, ".");
+    option *next = out->axes;
+    *next++ = (option){"variant",
+                       0,
+                       "LIST",
+                       text_string(&out->variant_help),
+                       option_words,
+                       &s->request.variants,
+                       text_string(&out->variants)};
+    for (axis_id id = 0; id < AXIS_COUNT; id++) {
+        if (axes & HAS(id)) {
+            const char *const choices = id == AXIS_LOCAL ? "auto all" : AXES[id].words;
+            *next++ = (option){AXES[id].name, 0,           "LIST",  AXES[id].help,
+                               option_axis,   &s->request, choices, .least = id};
+        }
+    }
+}
+
+static string_list parse_options(settings *s, command_line command, const benchmark *only,
+                                 const option *axes, int argc, char **argv) {
+    const option output[] = {
+        {"output", 'o', "FILE", "Add the rows to this CSV file. {host} in the name is filled in.",
+         option_string, &s->output},
+        SHEET_OPTIONS(&s->style),
+        {"raw", 0, "FILE", "Add every sample to a second CSV file.", option_string, &s->raw},
+        {"label", 0, "TEXT", "Tag the rows, for `clsweep compare`.", option_string, &s->label},
+        {"quiet", 'q', NULL, "No progress and no summary.", option_flag, &s->quiet},
+        {0},
+    };
+    const option running[] = {
+        {"device", 'd', "WHICH",
+         "An index from `clsweep devices`, gpu, cpu, or part of a device's or platform's name. "
+         "Splits on commas and may repeat. Default: $CLSWEEP_DEVICE, else all.",
+         option_each, &s->devices, .choices = "gpu cpu"},
+        {"quick", 0, NULL, "A short sweep with few samples.", option_flag, &s->request.quick},
+        {"samples", 0, "N", "Take exactly N samples. Default: until the median is steady.",
+         option_count, &s->rule.samples, .least = 1, .most = MOST_SAMPLES},
+        {"sample-time", 0, "SECONDS", "Sample each point for this long.", option_seconds,
+         &s->rule.time_ns, .least = 1},
+        {"timeout", 0, "SECONDS", "Give up on a point that makes no progress. Default: 60.",
+         option_seconds, &s->timeout_ns, .least = 1},
+        {"repeat", 0, "N", "Run the sweep N times, each in a new process and order.", option_count,
+         &s->repeats, .least = 1, .most = 10000},
+        {"resume", 0, NULL, "Leave out the points that the output file has.", option_flag,
+         &s->resume},
+        {"retry-failed", 0, NULL, "Like --resume, but run failed points again.", option_flag,
+         &s->retry_failed},
+        {"no-lock", 0, NULL, "Do not wait for other runs on the device.", option_flag, &s->no_lock},
+        {"dry-run", 0, NULL, "List the points and run nothing.", option_flag, &s->dry_run},
+        {"in-process", 0, NULL, "Use no worker process, for debuggers. Nothing survives a crash.",
+         option_flag, &s->in_process},
+        {0},
+    };
+    const option by_nature[] = {
+        {"emit-source", 0, NULL, "Print the kernel and run nothing.", option_flag,
+         &s->request.sources},
+        {0},
+        {"seconds", 0, "SECONDS", "Let go after this long.", option_seconds, &s->hold_ns},
+        {0},
+    };
+    const option *const none = &by_nature[1];
+    command.groups = (const option_group[]){
+        {"What to sweep", axes},
+        {"Options of this benchmark", only && only->options ? only->options : none},
+        {"Kernel source", only && only->source ? &by_nature[0] : none},
+        {"Holding", only && only->holds ? &by_nature[2] : none},
+        {"Running", running},
+        {"Output", output},
+        {0},
+    };
+    return command_line_parse(&command, argc, argv);
+}
+
+static void choose_benchmarks(settings *s, const benchmark *const *available, const char *names,
+                              const string_list *operands) {
+    string_list wanted = {0};
+    for (size_t i = 0; i < operands->count; i++) {
+        string_list_split(&wanted, operands->items[i], LIST_SEPARATORS);
+    }
+    unsigned chosen = wanted.count == 0 ? ~0U : 0;
+    for (size_t i = 0; i < wanted.count; i++) {
+        const int index = choice_index(names, wanted.items[i]);
+        if (index < 0) {
+            die(EXIT_BAD_INPUT, "the suite has no benchmark '%s'. It has: %s", wanted.items[i],
+                names);
+        }
+        chosen |= HAS(index);
+    }
+    for (unsigned i = 0; i < MOST_BENCHMARKS && available[i]; i++) {
+        if (chosen & HAS(i)) {
+            s->benchmarks[s->benchmark_count++] = available[i];
+        }
+    }
+    string_list_free(&wanted);
+}
+
+static void check_variants(const settings *s, const char *all_names) {
+    for (size_t i = 0; i < s->request.variants.count; i++) {
+        bool known = false;
+        for (size_t b = 0; b < s->benchmark_count; b++) {
+            known |= benchmark_variant(s->benchmarks[b], s->request.variants.items[i]) >= 0;
+        }
+        if (!known) {
+            die(EXIT_BAD_INPUT, "--variant takes any of: %s, not '%s'", all_names,
+                s->request.variants.items[i]);
+        }
+    }
+}
+
+static void check_combination(settings *s) {
+    if (s->output && (strcmp(s->output, "-") == 0 || strcmp(s->output, "/dev/stdout") == 0)) {
+        s->output = NULL;
+        s->style.format = s->style.format == FORMAT_DEFAULT ? FORMAT_CSV : s->style.format;
+    }
+    s->resume |= s->retry_failed;
+    if (s->resume && !s->output) {
+        die(EXIT_BAD_INPUT, "--resume and --retry-failed need -o FILE, the file to go on with");
+    }
+    if (s->rule.samples > 0 && s->rule.time_ns > 0) {
+        die(EXIT_BAD_INPUT, "give either --samples or --sample-time, not both");
+    }
+    if (s->label && strlen(s->label) > 1000) {
+        die(EXIT_BAD_INPUT, "--label takes at most 1000 bytes of text");
+    }
+}
+
+void settings_parse(settings *out, const benchmark *const *available, int argc, char **argv) {
+    *out = (settings){.timeout_ns = DEFAULT_TIMEOUT_NS, .repeats = 1, .hold_ns = ABSENT};
+    const benchmark *const only = available[1] ? NULL : available[0];
+    program_text words = {0};
+    describe_axes(&words, available, out);
+    static char name[64];
+    snprintf(name, sizeof name, only ? "clsweep-%s" : "clsweep run", available[0]->name);
+    program_start(name);
+    text_printf(&words.description, "%s%s\n\n%s",
+                only ? "" : "Benchmarks: ", only ? only->description : text_string(&words.names),
+                LISTS);
+    const command_line command = {
+        .name = name,
+        .operands = only ? only->operands : "[BENCHMARK...]",
+        .summary = only ? only->summary : "run the suite of benchmarks into one CSV",
+        .examples = only ? only->examples : SUITE_EXAMPLES,
+        .description = text_string(&words.description),
+        .operand_choices = only ? NULL : text_string(&words.names),
+    };
+    string_list operands = parse_options(out, command, only, words.axes, argc, argv);
+    const string_list none = {0};
+    choose_benchmarks(out, available, text_string(&words.names), only ? &none : &operands);
+    for (size_t i = 0; i < out->benchmark_count; i++) {
+        text problem = {0};
+        const benchmark *const b = out->benchmarks[i];
+        if (b->configure && !b->configure(&out->request, only ? &operands : &none, &problem)) {
+            die(EXIT_BAD_INPUT, "%s", text_string(&problem));
+        }
+        text_free(&problem);
+    }
+    check_variants(out, text_string(&words.variants));
+    check_combination(out);
+    string_list_free(&operands);
+    text_free(&words.names);
+    text_free(&words.variants);
+    text_free(&words.variant_help);
+    text_free(&words.description);
+}
+
+void settings_free(settings *s) {
+    for (axis_id id = 0; id < AXIS_COUNT; id++) {
+        text_free(&s->request.lists[id]);
+    }
+    string_list_free(&s->request.variants);
+    string_list_free(&s->devices);
+    string_list_free(&s->style.columns);
+}
+
+device_list settings_devices(settings *s) {
+    const char *const from_environment = getenv("CLSWEEP_DEVICE");
+    if (s->devices.count == 0 && from_environment) {
+        string_list_add(&s->devices, from_environment);
+    }
+    device_list all = link_list_devices(s->timeout_ns, s->in_process);
+    const device_list chosen = devices_select(&all, &s->devices);
+    free(all.items);
+    return chosen;
+}

@@ -1,0 +1,205 @@
+#include "run/view.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sweep/plan.h"
+
+// Rows print before the widest is known, so each column has a width to suit its usual values.
+static const struct {
+    const char *name, *heading;
+    int width;
+} LAYOUT[] = {
+    {"benchmark", "benchmark", -9}, {"variant", "variant", -12},
+    {"bytes", "size", 8},           {"global_size", "global", 9},
+    {"local_size", "local", 5},     {"unroll", "unroll", 6},
+    {"vector_width", "width", 5},   {"pattern_bytes", "pattern", 7},
+    {"offset_bytes", "offset", 6},  {"memory", "memory", -14},
+    {"data", "data", -8},           {"params", "params", -18},
+    {"gb_per_s", "GB/s", 6},        {"median_ns", "median", 8},
+    {"queued_ns", "queued", 8},     {"repeat", "repeat", 6},
+    {"status", "status", -7},       {"device", "device", -32},
+};
+
+static void add_shown(view *v, const char *name, shown_kind kind, sheet_column layout) {
+    v->shown = reallocate(v->shown, v->count + 1, sizeof *v->shown);
+    v->columns = reallocate(v->columns, v->count + 1, sizeof *v->columns);
+    v->cells = reallocate(v->cells, v->count + 1, sizeof *v->cells);
+    v->shown[v->count] = (struct shown){name, kind, {0}};
+    v->columns[v->count++] = layout;
+}
+
+static void add_field(view *v, const char *name) {
+    const column *const known = column_named(name);
+    sheet_column layout = {name, known && known->kind == CELL_TEXT ? -12 : 9};
+    for (size_t i = 0; i < COUNT_OF(LAYOUT); i++) {
+        if (strcmp(LAYOUT[i].name, name) == 0) {
+            layout = (sheet_column){v->sectioned ? LAYOUT[i].heading : name, LAYOUT[i].width};
+        }
+    }
+    const int heading = (int)display_width(layout.heading);
+    layout.width = layout.width < 0 ? MIN(layout.width, -heading) : MAX(layout.width, heading);
+    add_shown(v, name, SHOW_FIELD, layout);
+}
+
+static bool end_sheet(view *v) {
+    const bool written = !v->sheet || sheet_close(v->sheet);
+    while (v->count > 0) {
+        text_free(&v->shown[--v->count].storage);
+    }
+    v->sheet = NULL;
+    return written;
+}
+
+// Adds the axes that tell this sweep's rows apart.
+static void add_axes(view *v, const sweep *s) {
+    static const axis_id ORDER[] = {AXIS_SIZE,   AXIS_GLOBAL, AXIS_LOCAL,
+                                    AXIS_UNROLL, AXIS_WIDTH,  AXIS_PATTERN_BYTES,
+                                    AXIS_OFFSET, AXIS_MEMORY, AXIS_DATA};
+    axis_set axes = 0;
+    int variant_width = (int)strlen("variant");
+    for (size_t i = 0; i < s->preset_count; i++) {
+        const variant *const used = &s->benchmark->variants[s->presets[i].p.variant];
+        axes |= used->axes;
+        variant_width = MAX(variant_width, (int)strlen(used->name));
+    }
+    add_shown(v, "variant", SHOW_FIELD, (sheet_column){"variant", -variant_width});
+    axes &= s->varied | (SHAPE_AXES & ~HAS(AXIS_MAX_UNROLL)) | HAS(AXIS_BATCH);
+    for (size_t i = 0; i < COUNT_OF(ORDER); i++) {
+        if (axes & HAS(ORDER[i])) {
+            add_field(v, AXES[ORDER[i]].column);
+        }
+    }
+    for (axis_id id = 0; id < AXIS_COUNT; id++) {
+        if ((axes & HAS(id)) && !AXES[id].column) {
+            add_shown(v, AXES[id].name, SHOW_FIELD, (sheet_column){AXES[id].name, -11});
+        }
+    }
+    if (s->benchmark->count_cases) {
+        add_shown(v, "params", SHOW_FIELD, (sheet_column){"params", -52});
+    }
+}
+
+static void begin_section(view *v, const sweep *s, const result *first) {
+    const bool follows = v->sheet != NULL;
+    end_sheet(v);
+    v->section = s;
+    if (!v->settings->style.no_header) {
+        fprintf(v->stream, "%s%s on %s", follows ? "\n" : "", first->benchmark, first->device);
+        if (first->device_index != ABSENT) {
+            fprintf(v->stream, " (device %" PRId64 ")", first->device_index);
+        }
+        if (v->settings->repeats > 1) {
+            fprintf(v->stream, ", repeat %" PRId64, first->repeat);
+        }
+        fputc('\n', v->stream);
+    }
+    add_axes(v, s);
+    if (!v->settings->dry_run) {
+        add_field(v, "gb_per_s");
+        add_field(v, "median_ns");
+        add_shown(v, NULL, SHOW_SPREAD, (sheet_column){"+-", 5});
+    }
+    add_shown(v, NULL, SHOW_REMARK, (sheet_column){"notes", -5});
+    v->sheet = sheet_open(v->stream, &v->settings->style, v->columns, v->count);
+}
+
+static bool is_param(const job_list *jobs, size_t benchmark_count, const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < jobs->count * benchmark_count; i++) {
+        const sweep *const s = &jobs->items[i / benchmark_count].sweeps[i % benchmark_count];
+        for (axis_id id = 0; id < AXIS_COUNT; id++) {
+            found |= !AXES[id].column && strcmp(AXES[id].name, name) == 0;
+        }
+        if (s->count > 0) {
+            plan first = plan_make(s, 0);
+            text value = {0};
+            found |= params_find(text_string(&first.params), name, &value);
+            text_free(&value);
+            plan_free(&first);
+        }
+    }
+    return found;
+}
+
+static _Noreturn void refuse_column(const char *name) {
+    text names = {0};
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        text_join(&names, " ", COLUMNS[i].name);
+    }
+    die(EXIT_BAD_INPUT, "--columns takes names from params or any of: %s, not '%s'",
+        text_string(&names), name);
+}
+
+void view_open(view *v, FILE *stream, const settings *s, const job_list *jobs) {
+    const string_list *const chosen = &s->style.columns;
+    *v = (view){.stream = stream, .settings = s};
+    v->sectioned = chosen->count == 0 && sheet_is_table(&s->style, stream);
+    if (v->sectioned) {
+        return;
+    }
+    for (size_t i = 0; i < chosen->count; i++) {
+        if (!column_named(chosen->items[i]) &&
+            !is_param(jobs, s->benchmark_count, chosen->items[i])) {
+            refuse_column(chosen->items[i]);
+        }
+        add_field(v, chosen->items[i]);
+    }
+    for (size_t i = 0; chosen->count == 0 && i < COLUMN_COUNT; i++) {
+        // A listing is no result file: it has the point and how to run it, and no status.
+        const size_t offset = COLUMNS[i].offset;
+        if (!s->dry_run || offset < offsetof(result, status) ||
+            offset >= offsetof(result, detail)) {
+            add_field(v, COLUMNS[i].name);
+        }
+    }
+}
+
+static cell cell_for(struct shown *shown, const result *row, bool measured) {
+    text *const storage = &shown->storage;
+    if (shown->kind == SHOW_FIELD) {
+        const bool unknown = !measured && !*row->detail && strcmp(shown->name, "status") == 0;
+        return unknown ? text_cell("") : result_field(row, shown->name, storage);
+    }
+    text_clear(storage);
+    if (shown->kind == SHOW_SPREAD && row->ci_low_ns != ABSENT) {
+        const double percent =
+            50 * (double)(row->ci_high_ns - row->ci_low_ns) / (double)row->median_ns;
+        text_printf(storage, "%.*f%%", percent < 9.95 ? 1 : 0, percent);
+    } else if (shown->kind == SHOW_REMARK && *row->detail) {
+        text_printf(storage, "%s: %s", STATUS_NAMES[row->status], row->detail);
+    } else if (shown->kind == SHOW_REMARK) {
+        text_add(storage, row->notes);
+    }
+    return text_cell(text_string(storage));
+}
+
+// The header waits for the first row or the end, so that a refusal leaves standard output empty.
+static void begin_whole(view *v) {
+    if (!v->sectioned && !v->sheet) {
+        v->sheet = sheet_open(v->stream, &v->settings->style, v->columns, v->count);
+    }
+}
+
+bool view_row(view *v, const sweep *from, const result *row) {
+    if (v->sectioned && (from != v->section || row->repeat != v->repeat)) {
+        begin_section(v, from, row);
+    }
+    v->repeat = row->repeat;
+    begin_whole(v);
+    for (size_t i = 0; i < v->count; i++) {
+        v->cells[i] = cell_for(&v->shown[i], row, !v->settings->dry_run);
+    }
+    sheet_row(v->sheet, v->cells);
+    return (v->settings->dry_run || fflush(v->stream) == 0) && !ferror(v->stream);
+}
+
+bool view_close(view *v) {
+    begin_whole(v);
+    const bool written = end_sheet(v);
+    free(v->shown);
+    free(v->columns);
+    free(v->cells);
+    return written;
+}

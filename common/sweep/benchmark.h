@@ -1,0 +1,91 @@
+// A benchmark is a constant descriptor. It says what to measure; it never parses arguments, reads
+// a clock, prints or exits. docs/architecture.md walks through adding one.
+#pragma once
+
+#include "cli/options.h"
+#include "sweep/axes.h"
+#include "sweep/device.h"
+
+typedef struct trial trial;       // measure/trial.h
+typedef struct plan plan;         // sweep/plan.h
+typedef struct findings findings; // sweep/findings.h
+
+// A step of measuring one point. `state` is the benchmark's own, zeroed for each point. A step
+// that fails records why in the trial, and later steps are left out.
+typedef void (*trial_step)(trial *t, void *state);
+
+typedef struct {
+    const char *name;
+    axis_set axes;
+    trial_step setup;         // makes buffers and kernels, and declares the outputs to expect
+    trial_step run;           // the timed work; the harness waits for the commands it enqueues
+    trial_step before_sample; // optional, untimed
+    trial_step poison;        // optional, before the checked run: for what `expect` cannot declare
+    trial_step verify;        // optional, after that run and before declared outputs are checked
+    bool on_host;             // runs once, with no OpenCL
+} variant;
+
+enum { GPU_ONLY = 1 << 0, CPU_ONLY = 1 << 1, FULL_ONLY = 1 << 2, QUICK_ONLY = 1 << 3 };
+
+// A LIST for each axis, or NULL.
+typedef union {
+    struct {
+        const char *size, *memory, *data, *value, *layout, *max_unroll, *width, *unroll, *offset,
+            *pattern_bytes, *batch, *global, *local;
+    };
+    const char *at[AXIS_COUNT];
+} axis_lists;
+
+// Part of the default sweep: every combination of some LISTs. An axis that the user gives replaces
+// that axis in every grid, and points that thereby become equal run once.
+typedef struct {
+    unsigned only;
+    const char *variants; // NULL for all
+    axis_lists lists;
+} grid;
+
+// What the user asked to sweep. An empty list leaves the axis to the grids.
+typedef struct {
+    text lists[AXIS_COUNT];
+    string_list variants;
+    bool quick;
+    bool sources; // print the kernels and run nothing
+} sweep_request;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *const *examples; // as in command_line
+    const char *description;
+    const char *operands;
+    const option *options; // its own, if any
+
+    const variant *variants; // ends with {0}
+    axis_lists usual;        // for the axes that a grid leaves out
+    const grid *grids;
+    size_t grid_count;
+    bool any_two_fix_the_third; // of size, global and unroll
+    bool holds;                 // one run on one device, kept until the user lets go
+    size_t state_bytes;
+
+    // Optional. Takes the operands and checks the benchmark's own options.
+    bool (*configure)(sweep_request *request, const string_list *operands, text *problem);
+    // Optional. How many cases the benchmark's own axes make; `plan` decodes point.own_case.
+    int64_t (*count_cases)(const device_info *device);
+    // Pure: derives the remaining axes, and says what the point needs or why it cannot run.
+    void (*plan)(plan *out);
+    // Optional. The OpenCL C of a planned point, for --emit-source.
+    void (*source)(const point *p, text *out);
+    // Optional. Adds lines that answer the user's question about one device.
+    void (*summarise)(const findings *found, text *out);
+} benchmark;
+
+// bench/CMakeLists.txt holds the name and the summary, for the `clsweep` command to share.
+#define NAMED_BY_THE_BUILD .name = CLSWEEP_NAME, .summary = CLSWEEP_SUMMARY
+#define GRIDS(array) .grids = (array), .grid_count = COUNT_OF(array)
+
+// Every axis that some variant has.
+axis_set benchmark_axes(const benchmark *b);
+
+// The position of the variant called `name`, in any letter case, or -1.
+int benchmark_variant(const benchmark *b, const char *name);

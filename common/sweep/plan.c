@@ -1,0 +1,167 @@
+#include "sweep/plan.h"
+
+#include <inttypes.h>
+
+#include "base/units.h"
+
+plan plan_make(const sweep *s, int64_t index) {
+    plan self = {.benchmark = s->benchmark,
+                 .device = s->device,
+                 .quick = s->quick,
+                 .p = sweep_point(s, index),
+                 .operations = 1};
+    s->benchmark->plan(&self);
+    if (self.device_bytes > s->device->memory_bytes) {
+        plan_skip(&self, "needs %s of device memory, and the device has %s",
+                  readable_bytes(self.device_bytes).s, readable_bytes(s->device->memory_bytes).s);
+    }
+    return self;
+}
+
+void plan_free(plan *self) {
+    text_free(&self->params);
+    text_free(&self->arguments);
+    text_free(&self->skip);
+}
+
+void plan_skip(plan *self, const char *format, ...) {
+    if (self->skip.length == 0) {
+        va_list args;
+        va_start(args, format);
+        text_vprintf(&self->skip, format, args);
+        va_end(args);
+    }
+}
+
+void plan_buffer(plan *self, memory_kind kind, int64_t bytes) {
+    const device_info *const device = self->device;
+    const int64_t total = saturating_sum(bytes, 2 * GUARD_BYTES);
+    if (!device_has_memory(device, kind)) {
+        plan_skip(self, "the device has no %s memory", axis_spell(AXIS_MEMORY, kind).s);
+    }
+    if (kind != MEMORY_PAGEABLE && total > device->max_buffer_bytes) {
+        plan_skip(self,
+                  "needs a buffer of %s (%" PRId64 " bytes with its guard bands), and the device's "
+                  "largest is %s (%" PRId64 " bytes)",
+                  readable_bytes(bytes).s, total, readable_bytes(device->max_buffer_bytes).s,
+                  device->max_buffer_bytes);
+    }
+    if (!memory_is_host_side(kind)) {
+        self->device_bytes = saturating_sum(self->device_bytes, total);
+    }
+    const bool device_only = kind == MEMORY_DEVICE && !(device->traits & TRAIT_HOST_MEMORY);
+    // COPY_HOST_PTR needs its source too, while the buffer is made.
+    const int64_t host_copies = device_only ? 0 : kind == MEMORY_COPY_HOST_PTR ? 2 : 1;
+    self->host_bytes = saturating_sum(self->host_bytes, saturating_product(total, host_copies));
+}
+
+void plan_device_side_only(plan *self) {
+    if (memory_is_host_side(self->p.memory)) {
+        plan_skip(self, "%s memory is only the host's side of a read or a write",
+                  axis_spell(AXIS_MEMORY, self->p.memory).s);
+    }
+}
+
+void plan_exact_floats(plan *self) {
+    if (!(self->device->traits & TRAIT_ROUNDS_TO_NEAREST)) {
+        plan_skip(self, "the device does not round to nearest, so its floats cannot be checked");
+    }
+}
+
+void plan_launch(plan *self) {
+    const point *const p = &self->p;
+    const int64_t limit = self->device->max_local;
+    self->events |= COMMANDS_KERNEL;
+    if (p->local > limit) {
+        plan_skip(self, "local size %" PRId64 " is above the device's limit of %" PRId64, p->local,
+                  limit);
+    } else if (p->local > 0 && p->global % p->local != 0) {
+        plan_skip(self, "global size %" PRId64 " does not divide by local size %" PRId64, p->global,
+                  p->local);
+    } else if (self->device->address_bits < 64 && p->global > UINT32_MAX) {
+        plan_skip(self, "global size %" PRId64 " is too large for a 32-bit device", p->global);
+    }
+}
+
+void plan_footprint(plan *self, const device_info *where, int64_t bytes) {
+    // At twice the cache's size, up to half of the accesses can still hit.
+    if (bytes / 2 <= device_cache_bytes(where)) {
+        self->notes |= NOTE_CACHE_SIZED;
+    }
+}
+
+static int64_t divide_up(int64_t a, int64_t b) {
+    return a / b + (a % b != 0);
+}
+
+// Completes whichever of global and unroll is missing. False when the sizes do not divide.
+static bool divide_work(plan *self, bool any_size) {
+    point *const p = &self->p;
+    const bool unroll_known = p->unroll != ABSENT;
+    const int64_t known = unroll_known ? p->unroll : p->global;
+    const int64_t step_bytes = saturating_product(known, 4 * p->width);
+    if (p->size % (any_size ? 4 : step_bytes) != 0) {
+        if (any_size) {
+            plan_skip(self, "%" PRId64 " bytes are no whole number of 4-byte elements", p->size);
+        } else {
+            plan_skip(self,
+                      "%" PRId64 " bytes do not divide by %s %" PRId64 " x width %" PRId64
+                      " x 4 bytes",
+                      p->size, unroll_known ? "unroll" : "global size", known, p->width);
+        }
+        return false;
+    }
+    const int64_t other = divide_up(p->size, step_bytes);
+    if (!unroll_known) {
+        p->unroll = other;
+    } else if (p->global == ABSENT) {
+        p->global = any_size && p->local > 0 ? divide_up(other, p->local) * p->local : other;
+    } else if (any_size ? p->global < other : p->global != other) {
+        plan_skip(self,
+                  "%" PRId64 " bytes at unroll %" PRId64 " and width %" PRId64
+                  " take a global size of %" PRId64 ", not %" PRId64,
+                  p->size, p->unroll, p->width, other, p->global);
+        return false;
+    }
+    return true;
+}
+
+void plan_shape(plan *self, int buffers, bool any_size) {
+    point *const p = &self->p;
+    if (p->width > 16 || (p->width & (p->width - 1)) != 0) {
+        plan_skip(self, "vector width %" PRId64 " is not 1, 2, 4, 8 or 16", p->width);
+        return;
+    }
+    if (p->size == ABSENT) {
+        const int64_t size =
+            saturating_product(saturating_product(p->global, p->unroll), 4 * p->width);
+        if (size > AXES[AXIS_SIZE].most) {
+            plan_skip(self, "global size x unroll x width x 4 is beyond any memory");
+            return;
+        }
+        p->size = size;
+    }
+    if (!divide_work(self, any_size)) {
+        return;
+    }
+    plan_launch(self);
+    for (int i = 0; i < buffers; i++) {
+        plan_buffer(self, device_side_of(p->memory), p->size);
+    }
+    self->bytes_moved = p->size * buffers;
+    plan_footprint(self, self->device, self->bytes_moved);
+}
+
+void plan_add_command(const plan *self, text *out) {
+    const variant *const v = &self->benchmark->variants[self->p.variant];
+    text_printf(out, "clsweep-%s", self->benchmark->name);
+    if (self->benchmark->variants[1].name) {
+        text_printf(out, " --variant %s", v->name);
+    }
+    for (axis_id id = 0; id < AXIS_COUNT; id++) {
+        if ((v->axes & HAS(id)) && self->p.at[id] != ABSENT) {
+            text_printf(out, " --%s %s", AXES[id].name, axis_spell(id, self->p.at[id]).s);
+        }
+    }
+    text_add(out, text_string(&self->arguments));
+}

@@ -1,0 +1,58 @@
+// What one point is, needs and moves, worked out without a device at hand. The supervisor and the
+// worker each compute it, and get the same.
+#pragma once
+
+#include "results/outcome.h"
+#include "sweep/sweep.h"
+
+// The kinds of command whose event clocks are judged separately.
+typedef enum { COMMANDS_KERNEL = 1 << 0, COMMANDS_TRANSFER = 1 << 1 } command_kinds;
+
+struct plan {
+    // Filled in by the harness. A benchmark may complete `p` with derived axes.
+    const benchmark *benchmark;
+    const device_info *device;
+    bool quick;
+    point p;
+
+    // Filled in by the benchmark.
+    int64_t bytes_moved; // by one run; 0 for none
+    unsigned events;     // command_kinds that a run enqueues, if their stamps are of use
+    bool host_timed;     // events cannot see all of the work
+    int64_t operations;  // in one run, when times are to be per operation
+    unsigned notes;      // note_flag
+    text params;         // beyond the axes (see params_add)
+    text arguments;      // beyond the axes, for `command`; each starts with a space
+
+    // Filled in through the functions below.
+    int64_t device_bytes, host_bytes;
+    text skip;
+};
+
+plan plan_make(const sweep *s, int64_t index);
+void plan_free(plan *self);
+
+// The point cannot run. The first reason is kept.
+void plan_skip(plan *self, const char *format, ...) PRINTF_LIKE(2);
+
+// The point needs one buffer of this kind and size. Skips it if the device has none such.
+void plan_buffer(plan *self, memory_kind kind, int64_t bytes);
+
+// Skips the point if its `memory` names a host side, of which it has none.
+void plan_device_side_only(plan *self);
+
+// Skips the point on a device whose float results cannot be compared bit for bit.
+void plan_exact_floats(plan *self);
+
+// The point launches p.global work-items in groups of p.local. Skips it if they do not fit.
+void plan_launch(plan *self);
+
+// Notes `cache-sized` if a run goes over `bytes` and these could stay in the cache of `where`.
+void plan_footprint(plan *self, const device_info *where, int64_t bytes);
+
+// Completes p.global, p.unroll or p.size from the other two, for `buffers` buffers of p.size that
+// one kernel goes through once. With `any_size`, the last work-items may have less to do.
+void plan_shape(plan *self, int buffers, bool any_size);
+
+// Adds the command line that runs just this point.
+void plan_add_command(const plan *self, text *out);

@@ -1,0 +1,205 @@
+#include "worker/link.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+
+#define TICK_NS (200 * MILLISECOND)
+
+// ---- In the worker's process
+
+static void send_message(void *context, const message *m, size_t bytes) {
+    if (!os_send(*(const int *)context, m, bytes)) {
+        _Exit(EXIT_FAILURE); // nobody is listening
+    }
+}
+
+static bool receive_request(int channel, request *r) {
+    for (size_t got = 0; got < sizeof *r;) {
+        const int64_t more = os_receive(channel, (char *)r + got, sizeof *r - got, INT64_MAX);
+        if (more == 0) {
+            return false;
+        }
+        got += (size_t)MAX(more, 0);
+    }
+    return true;
+}
+
+static void serve_channel(int channel, void *context) {
+    worker *const w = worker_open(context, send_message, &channel);
+    for (request r; receive_request(channel, &r);) {
+        worker_serve(w, &r);
+    }
+    worker_close(w);
+}
+
+// ---- In the supervisor's
+
+static void pass_on_lines(worker_link *link, const char *piece) {
+    text *const waiting = &link->unfinished_line;
+    text_add(waiting, piece);
+    const char *const last = strrchr(waiting->bytes, '\n');
+    if (last) {
+        char *const rest = duplicate(last + 1);
+        waiting->bytes[last + 1 - waiting->bytes] = '\0';
+        text lines = {0};
+        text_add_clean(&lines, waiting->bytes);
+        link->on_lines(link->context, text_string(&lines));
+        text_free(&lines);
+        text_clear(waiting);
+        text_add(waiting, rest);
+        free(rest);
+    }
+}
+
+static void show_progress(const worker_link *link) {
+    if (link->on_progress) {
+        link->on_progress(link->context, link->now);
+    }
+}
+
+static void take_message(void *context, const message *m, size_t bytes) {
+    (void)bytes;
+    worker_link *const link = context;
+    const size_t samples = m->length / sizeof(sample);
+    switch (m->kind) {
+    case MESSAGE_PROGRESS:
+        link->now = (phase)m->body.phase;
+        show_progress(link);
+        break;
+    case MESSAGE_SAY:
+        pass_on_lines(link, m->body.lines);
+        break;
+    case MESSAGE_SAMPLES:
+        link->samples = reallocate(link->samples, link->sample_count + samples, sizeof(sample));
+        memcpy(link->samples + link->sample_count, m->body.samples, m->length);
+        link->sample_count += samples;
+        break;
+    case MESSAGE_PLATFORM:
+        copy_line(link->platform, sizeof link->platform, m->body.lines);
+        break;
+    case MESSAGE_DEVICE:
+        device_list_add(&link->devices, &m->body.device);
+        break;
+    default:
+        link->answer = m->kind == MESSAGE_OUTCOME ? m->body.outcome : (outcome){0};
+        link->answered = true;
+    }
+}
+
+static void give_up(worker_link *link, row_status status, const char *what) {
+    os_stop(&link->process, 0, NULL);
+    link->answer = outcome_failed(status, "the worker %s while %s", what, PHASE_NAMES[link->now]);
+    link->answer.context_spent = true;
+    link->answered = true;
+}
+
+static void take_bytes(worker_link *link, const char *bytes, size_t length) {
+    text_add_bytes(&link->inbox, bytes, length);
+    message m;
+    decode_result decoded = DECODE_INCOMPLETE;
+    while (!link->answered && (decoded = message_decode(&link->inbox, &m)) == DECODE_MESSAGE) {
+        take_message(link, &m, 0);
+    }
+    if (decoded == DECODE_GARBLED) {
+        give_up(link, STATUS_CRASH, "sent a garbled message");
+    }
+}
+
+static void await_answer(worker_link *link) {
+    int64_t silent_ns = 0;
+    text how = {0};
+    while (!link->answered && !os_caught_signal()) {
+        char bytes[8192];
+        const int64_t start = os_now_ns();
+        const int64_t got = os_receive(link->process.channel, bytes, sizeof bytes, TICK_NS);
+        // Time spent suspended, by Ctrl-Z or a job scheduler, is no silence of the worker's.
+        silent_ns = got > 0 ? 0 : silent_ns + MIN(os_now_ns() - start, 2 * TICK_NS);
+        if (got > 0) {
+            take_bytes(link, bytes, (size_t)got);
+        } else if (got == 0 || os_has_ended(&link->process)) {
+            os_stop(&link->process, SECOND, &how);
+            give_up(link, STATUS_CRASH, text_string(&how));
+        } else if (silent_ns > link->timeout_ns + PROGRESS_INTERVAL_NS) {
+            text_printf(&how, "made no progress for %s", readable_time(link->timeout_ns).s);
+            give_up(link, STATUS_TIMEOUT, text_string(&how));
+        } else {
+            show_progress(link);
+        }
+    }
+    text_free(&how);
+}
+
+bool link_ask(worker_link *link, request r, outcome *answer) {
+    link->answered = false;
+    link->sample_count = 0;
+    link->now = r.kind == REQUEST_RELEASE ? PHASE_HOLD : PHASE_START;
+    if (link->in_process) {
+        link->local = link->local ? link->local : worker_open(&link->work, take_message, link);
+        worker_serve(link->local, &r);
+    } else {
+        if (link->process.id == 0 && !os_start(&link->process, serve_channel, &link->work)) {
+            die(EXIT_UNAVAILABLE, "cannot start a worker process: %s", strerror(errno));
+        }
+        os_send(link->process.channel, &r, sizeof r); // a dead worker shows in the wait
+        await_answer(link);
+    }
+    *answer = link->answer;
+    if (!link->answered) {
+        os_stop(&link->process, 0, NULL);
+    } else if (answer->context_spent) {
+        link_stop(link);
+    }
+    return link->answered;
+}
+
+void link_stop(worker_link *link) {
+    if (link->local) {
+        worker_close(link->local);
+    }
+    os_stop(&link->process, MIN(link->timeout_ns, 10 * SECOND), NULL);
+    text_free(&link->inbox);
+    text_free(&link->unfinished_line);
+    free(link->samples);
+    link->local = NULL;
+    link->samples = NULL;
+    link->sample_count = 0;
+}
+
+static void show_listing_problem(void *context, const char *lines) {
+    *(bool *)context = true;
+    complain("%.*s", (int)strlen(lines) - 1, lines);
+}
+
+device_list link_list_devices(int64_t timeout_ns, bool in_process) {
+    bool had_problem = false;
+    worker_link link = {.timeout_ns = timeout_ns,
+                        .in_process = in_process,
+                        .on_lines = show_listing_problem,
+                        .context = &had_problem};
+    outcome answer;
+    if (!link_ask(&link, (request){.kind = REQUEST_LIST}, &answer)) {
+        os_die_of_signal(os_caught_signal());
+    }
+    link_stop(&link);
+    if (answer.status != STATUS_OK) {
+        *strstr(answer.detail, " while ") = '\0';
+        die(EXIT_UNAVAILABLE,
+            "an OpenCL driver %s while devices were being listed: %s.%s%s%s\nTo leave a driver "
+            "out, set OCL_ICD_VENDORS to a folder with only the other files of "
+            "/etc/OpenCL/vendors.",
+            answer.status == STATUS_TIMEOUT ? "hung" : "crashed", answer.detail,
+            *link.platform ? " The last platform reached was " : "", link.platform,
+            *link.platform ? "." : "");
+    }
+    if (link.devices.count == 0) {
+        die(EXIT_UNAVAILABLE, "no OpenCL device %s",
+            had_problem ? "could be listed"
+                        : "found. Install a driver: `apt install pocl-opencl-icd` runs on any CPU. "
+                          "For a GPU, install nvidia-opencl-icd, intel-opencl-icd or "
+                          "mesa-opencl-icd, or the vendor's own.");
+    }
+    return link.devices;
+}

@@ -1,0 +1,110 @@
+#include "worker/worker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/os.h"
+#include "measure/measurement.h"
+#include "opencl/discover.h"
+
+struct worker {
+    const assignment *work;
+    message_sink deliver;
+    void *context;
+    session session;
+    uint32_t reported_phase;
+    int64_t reported_ns;
+
+    bool holding; // the point below is still set up
+    plan planned;
+    measurement measuring;
+    outcome measured;
+};
+
+static void tell(const worker *w, message_kind kind, const void *body, size_t length) {
+    message m;
+    const size_t bytes = message_make(&m, kind, body, length);
+    w->deliver(w->context, &m, bytes);
+}
+
+// Each message wakes the supervisor, which would disturb short samples.
+static void tell_progress(void *context, phase now) {
+    worker *const w = context;
+    const int64_t now_ns = os_now_ns();
+    if (now != w->reported_phase || now_ns - w->reported_ns >= PROGRESS_INTERVAL_NS) {
+        w->reported_phase = now;
+        w->reported_ns = now_ns;
+        tell(w, MESSAGE_PROGRESS, &w->reported_phase, sizeof w->reported_phase);
+    }
+}
+
+static void tell_lines(void *context, const char *lines) {
+    char piece[MESSAGE_TEXT_BYTES];
+    while (*lines) {
+        const size_t length = strnlen(lines, sizeof piece - 1);
+        memcpy(piece, lines, length);
+        piece[length] = '\0';
+        tell(context, MESSAGE_SAY, piece, length + 1);
+        lines += length;
+    }
+}
+
+static void tell_samples(void *context, const sample *samples, size_t count) {
+    for (size_t at = 0; at < count; at += MESSAGE_SAMPLE_COUNT) {
+        tell(context, MESSAGE_SAMPLES, samples + at,
+             MIN(count - at, MESSAGE_SAMPLE_COUNT) * sizeof *samples);
+    }
+}
+
+static void tell_platform(void *context, const char *name) {
+    tell(context, MESSAGE_PLATFORM, name, strlen(name) + 1);
+}
+
+static void tell_device(void *context, const device_info *found) {
+    tell(context, MESSAGE_DEVICE, found, sizeof *found);
+}
+
+worker *worker_open(const assignment *work, message_sink deliver, void *context) {
+    worker *const w = allocate(1, sizeof *w);
+    *w = (worker){.work = work, .deliver = deliver, .context = context};
+    w->session.device = work->sweeps ? work->sweeps->device : NULL;
+    w->session.observer =
+        (observer){tell_progress, tell_lines, work->wants_samples ? tell_samples : NULL, w};
+    return w;
+}
+
+static void end_point(worker *w) {
+    w->measured = measurement_end(&w->measuring, &w->measured);
+    plan_free(&w->planned);
+    w->holding = false;
+}
+
+void worker_serve(worker *w, const request *r) {
+    w->reported_phase = PHASE_COUNT;
+    if (r->kind == REQUEST_LIST) {
+        discover_devices(&(discovery){tell_platform, tell_device, tell_lines, w});
+        tell(w, MESSAGE_LISTED, "", 0);
+        return;
+    }
+    if (r->kind == REQUEST_MEASURE) {
+        w->planned = plan_make(&w->work->sweeps[r->sweep], r->index);
+        w->measured = measurement_run(&w->measuring, &w->session, &w->planned, &w->work->rule);
+        w->holding = w->planned.benchmark->holds && w->measured.status == STATUS_OK;
+        if (!w->holding) {
+            end_point(w);
+        }
+    } else {
+        measurement_recheck(&w->measuring);
+        end_point(w);
+        buffers_release_idle(&w->measuring.t.cl);
+    }
+    tell(w, MESSAGE_OUTCOME, &w->measured, sizeof w->measured);
+}
+
+void worker_close(worker *w) {
+    if (w->holding) {
+        end_point(w);
+    }
+    session_close(&w->session);
+    free(w);
+}
