@@ -3,6 +3,10 @@
 
 #include "base/base.h"
 
+#define BEST_SUMMARY "Show the fastest row of each device, benchmark and size."
+#define COMPARE_SUMMARY "Set devices, drivers or runs side by side, or gate a change."
 #define MERGE_SUMMARY "Join result files into one clean CSV."
 
+exit_status best_main(int argc, char **argv);
+exit_status compare_main(int argc, char **argv);
 exit_status merge_main(int argc, char **argv);

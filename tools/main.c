@@ -15,6 +15,8 @@ typedef struct {
 
 static const command COMMANDS[] = {
 #include "programs.inc"
+    {"best", BEST_SUMMARY, best_main},
+    {"compare", COMPARE_SUMMARY, compare_main},
     {"merge", MERGE_SUMMARY, merge_main},
 };
 

@@ -5,7 +5,7 @@
 
 #include "base/os.h"
 #include "commands.h"
-#include "input.h"
+#include "data/input.h"
 #include "results/sheet.h"
 
 typedef struct {

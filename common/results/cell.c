@@ -29,6 +29,10 @@ bool cell_is_empty(cell value) {
     }
 }
 
+bool cell_is_numeric(cell value) {
+    return value.kind != CELL_TEXT || value.is_figure;
+}
+
 bool needs_apostrophe(const char *string) {
     const char first = string[strspn(string, "' \t\n")];
     return first != '\0' && strchr("=+-@", first);

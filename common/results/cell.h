@@ -15,6 +15,7 @@ typedef enum {
 
 typedef struct {
     cell_kind kind;
+    bool is_figure; // text that a table aligns as a number
     union {
         const char *string; // borrowed
         double rate;        // NAN when empty
@@ -26,6 +27,7 @@ cell text_cell(const char *string);
 cell rate_cell(double rate);
 cell count_cell(cell_kind kind, int64_t count);
 bool cell_is_empty(cell value);
+bool cell_is_numeric(cell value);
 
 typedef enum {
     CSV_COMMAS,

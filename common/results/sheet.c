@@ -61,7 +61,7 @@ static void add_table_row(sheet *s, const cell *cells) {
         string_list_add(&s->cells, text_string(&s->line));
         if (s->waits) {
             const int width = MAX(abs(s->widths[i]), (int)display_width(text_string(&s->line)));
-            const bool number = s->widths[i] > 0 || cells[i].kind != CELL_TEXT;
+            const bool number = s->widths[i] > 0 || cell_is_numeric(cells[i]);
             s->widths[i] = number ? width : -width;
         }
     }

@@ -1,4 +1,4 @@
-#include "input.h"
+#include "data/input.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,0 +1,99 @@
+#include "compare/gate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/units.h"
+#include "compare/views.h"
+#include "data/point.h"
+
+enum { MOST_NAMED = 5 };
+
+typedef struct {
+    size_t judged, slower, failing, too_few, gone;
+    size_t unmatched_groups;
+} tally;
+
+static void name_culprit(const comparison *c, const line *l, size_t g, const tally *so_far) {
+    if (so_far->slower + so_far->failing > MOST_NAMED) {
+        return;
+    }
+    const entry *const e = &l->entries[g];
+    text name = {0};
+    add_line_name(&name, c, l, e);
+    if (e->verdict == VERDICT_SLOWER) {
+        complain("%s: %s: slower, at %sx", c->groups[g].name, text_string(&name),
+                 readable_rate(e->ratio).s);
+    } else {
+        complain("%s: %s: was ok, now %s", c->groups[g].name, text_string(&name),
+                 e->best && !entry_has_figure(e) ? STATUS_NAMES[e->best->row.status] : "fails");
+    }
+    text_free(&name);
+}
+
+static void count_group(const comparison *c, size_t g, tally *t) {
+    size_t matched = 0;
+    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+        const entry *const e = &l->entries[g];
+        const bool failing = has_newly_failed(c, l, g);
+        const bool compared = !isnan(e->ratio);
+        matched += failing || compared;
+        t->failing += failing;
+        t->slower += !failing && e->verdict == VERDICT_SLOWER;
+        t->judged += e->verdict != VERDICT_NONE;
+        t->too_few += compared && e->verdict == VERDICT_NONE;
+        t->gone += e->baseline_has_figure && !failing && !entry_has_figure(e);
+        if (failing || e->verdict == VERDICT_SLOWER) {
+            name_culprit(c, l, g, t);
+        }
+    }
+    if (matched == 0) {
+        t->unmatched_groups++;
+        complain("%s has no point that is ok in its baseline. Run both with the same options.",
+                 c->groups[g].name);
+    }
+}
+
+static tally count_all(const comparison *c) {
+    tally t = {0};
+    for (size_t place = 0; place < c->group_count; place++) {
+        const size_t g = c->order[place];
+        if (family_size(c, c->groups[g].family) > 1) {
+            if (c->against_median || c->groups[g].family != g) {
+                count_group(c, g, &t);
+            }
+        } else if (group_has_vanished(c, g)) {
+            t.unmatched_groups++;
+            complain("%s is in the baseline only. Is the device gone? --where can leave it out.",
+                     c->groups[g].name);
+        } else if (!c->groups[g].is_host) {
+            complain("%s has nothing to be compared with", c->groups[g].name);
+        }
+    }
+    return t;
+}
+
+exit_status gate(const comparison *c) {
+    const tally t = count_all(c);
+    if (t.gone > 0) {
+        complain(
+            "not compared: %zu point%s that the baseline has as ok and the other side skips or "
+            "lacks",
+            t.gone, plural(t.gone));
+    }
+    const bool tripped = t.slower + t.failing + t.unmatched_groups > 0;
+    if (t.too_few > 0 && (t.judged == 0 || !tripped)) {
+        complain("the gate needs %d repeats a side, and %zu of %zu matching points have fewer. "
+                 "Measure both sides with --repeat %d.",
+                 LEAST_REPEATS, t.too_few, t.too_few + t.judged, LEAST_REPEATS);
+        return EXIT_BAD_INPUT;
+    }
+    if (t.judged + t.failing == 0) {
+        complain("the gate trips: no points match. It needs two runs of the same points.");
+        return EXIT_FAILED_ROW;
+    }
+    complain("the gate %s: %zu of %zu points slower by more than %g%%, %zu newly failing%s",
+             tripped ? "trips" : "passes", t.slower, t.judged, c->settings->threshold_percent,
+             t.failing, t.unmatched_groups > 0 ? ", and a group that matches nothing" : "");
+    return tripped ? EXIT_FAILED_ROW : EXIT_OK;
+}

@@ -1,0 +1,118 @@
+// Names each group by as few of its traits as tell it from the others.
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compare/comparison.h"
+
+typedef enum {
+    TRAIT_DEVICE,
+    TRAIT_LABEL,
+    TRAIT_HOST,
+    TRAIT_DRIVER,
+    TRAIT_INDEX,
+    TRAIT_BUS,
+    TRAIT_FILE,
+    TRAIT_OPERAND, // the same file named twice
+    TRAIT_COUNT
+} trait;
+
+static void add_trait(text *name, const comparison *c, const group *g, trait which) {
+    const result *const row = &g->first->row;
+    char index[32] = "";
+    char operand[32];
+    if (row->device_index != ABSENT) {
+        snprintf(index, sizeof index, "#%" PRId64, row->device_index);
+    }
+    snprintf(operand, sizeof operand, "(%zu)", g->first->file + 1);
+    const char *const values[TRAIT_COUNT] = {row->device,
+                                             row->label,
+                                             row->host,
+                                             row->driver,
+                                             index,
+                                             row->device_bus,
+                                             input_file_name(c->in, g->first->file),
+                                             operand};
+    if (*values[which]) {
+        text_join(name, " ", "");
+        text_add_line(name, values[which]);
+    }
+}
+
+static void add_name(text *name, const comparison *c, const group *g, unsigned traits) {
+    if (g->is_host) {
+        text_add(name, "host code");
+    }
+    for (unsigned which = 0; which < TRAIT_COUNT; which++) {
+        if (traits & 1U << which) {
+            add_trait(name, c, g, (trait)which);
+        }
+    }
+    if (name->length == 0) {
+        text_add(name, traits & 1U << TRAIT_LABEL ? "(no label)" : "(unnamed)");
+    }
+}
+
+static size_t distinct_names(const comparison *c, bool hosts, unsigned traits) {
+    numbering names = {0};
+    text name = {0};
+    for (const group *g = c->groups; g < c->groups + c->group_count; g++) {
+        if (g->is_host == hosts) {
+            text_clear(&name);
+            add_name(&name, c, g, traits);
+            numbering_of(&names, hash_string(0, name.bytes));
+        }
+    }
+    const size_t count = names.count;
+    numbering_free(&names);
+    text_free(&name);
+    return count;
+}
+
+static unsigned telling_traits(const comparison *c, bool hosts) {
+    unsigned traits = 0;
+    size_t distinct = 1;
+    for (unsigned which = 0; which < TRAIT_COUNT; which++) {
+        const size_t with = distinct_names(c, hosts, traits | 1U << which);
+        if (with > distinct) {
+            traits |= 1U << which;
+            distinct = with;
+        }
+    }
+    return traits || hosts ? traits : 1U << TRAIT_DEVICE;
+}
+
+static void add_name_by_columns(text *name, const comparison *c, const group *g) {
+    const string_list *const by = &c->settings->by;
+    text storage = {0};
+    for (size_t i = 0; i < by->count; i++) {
+        const cell value = strcasecmp(by->items[i], "file") == 0
+                               ? text_cell(input_file_name(c->in, g->first->file))
+                               : result_field(&g->first->row, by->items[i], &storage);
+        text_join(name, " ", "");
+        if (cell_is_empty(value)) {
+            text_printf(name, "(no %s)", by->items[i]);
+            continue;
+        }
+        if (value.kind != CELL_TEXT) {
+            text_printf(name, "%s=", by->items[i]);
+        }
+        cell_add_readable(name, value);
+    }
+    text_free(&storage);
+}
+
+void name_groups(comparison *c) {
+    const unsigned traits[2] = {telling_traits(c, false), telling_traits(c, true)};
+    text name = {0};
+    for (group *g = c->groups; g < c->groups + c->group_count; g++) {
+        text_clear(&name);
+        if (c->settings->by.count > 0) {
+            add_name_by_columns(&name, c, g);
+        } else {
+            add_name(&name, c, g, traits[g->is_host]);
+        }
+        g->name = arena_copy(&c->memory, name.bytes);
+    }
+    text_free(&name);
+}

@@ -1,0 +1,212 @@
+#include "compare/views.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "data/point.h"
+
+static cell count_unless_zero(size_t count) {
+    return count_cell(CELL_COUNT, count > 0 ? (int64_t)count : ABSENT);
+}
+
+table groups_view(const comparison *c) {
+    table t = {0};
+    table_add_headings(&t, "#,group,device,driver,host,file,points,failed");
+    const bool plain = c->settings->by.count == 0;
+    text value = {0};
+    for (size_t g = 0; g < c->group_count; g++) {
+        const group *const shown = &c->groups[g];
+        const result *const row = &shown->first->row;
+        table_add(&t, count_cell(CELL_COUNT, (int64_t)g + 1));
+        table_add(&t, text_cell(shown->name));
+        const char *const traits[] = {row->device, row->driver, row->host,
+                                      input_file_name(c->in, shown->first->file)};
+        for (size_t i = 0; i < COUNT_OF(traits); i++) {
+            add_shortened(&value, plain && !strstr(shown->name, traits[i]) ? traits[i] : "", 40);
+            table_take(&t, &value);
+        }
+        table_add(&t, count_unless_zero(shown->points));
+        table_add(&t, count_unless_zero(shown->failed));
+    }
+    text_free(&value);
+    table_drop_empty_columns(&t);
+    return t;
+}
+
+void add_sizes(text *out, const line *l, const size_t *groups, size_t count) {
+    enum { MOST_LISTED = 3 };
+    int64_t listed[MOST_LISTED + 1];
+    size_t listed_count = 0;
+    for (size_t i = 0; i < count && listed_count <= MOST_LISTED; i++) {
+        const measurement *const best = l->entries[groups[i]].best;
+        bool known = !best || best->row.bytes == ABSENT;
+        for (size_t j = 0; j < listed_count && !known; j++) {
+            known = listed[j] == best->row.bytes;
+        }
+        if (!known) {
+            listed[listed_count++] = best->row.bytes;
+            text_join(out, " / ",
+                      listed_count > MOST_LISTED ? "..." : readable_bytes(best->row.bytes).s);
+        }
+    }
+}
+
+void add_line_name(text *out, const comparison *c, const line *l, const entry *e) {
+    text_printf(out, "%s%s%s", l->device, *l->device ? ": " : "", l->work);
+    const int64_t bytes = e->best ? e->best->row.bytes : ABSENT;
+    if (bytes != ABSENT) {
+        text_join(out, ", ", readable_bytes(bytes).s);
+    }
+    if (c->settings->match == MATCH_POINTS) {
+        add_shape(out, &l->key);
+    }
+}
+
+static void add_ratio(text *out, double ratio) {
+    if (!isnan(ratio)) {
+        text_printf(out, "%sx", readable_rate(ratio).s);
+    }
+}
+
+// Where a group is at its worst: a failure, else the lowest ratio. NULL if there is neither.
+static const line *worst_line(const comparison *c, size_t g) {
+    const line *worst = NULL;
+    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+        const entry *const e = &l->entries[g];
+        if (e->failed > 0) {
+            return l;
+        }
+        if (!isnan(e->ratio) && (!worst || e->ratio < worst->entries[g].ratio)) {
+            worst = l;
+        }
+    }
+    return worst;
+}
+
+static double typical_ratio(const comparison *c, size_t g) {
+    double *const ratios = allocate(c->line_count, sizeof *ratios);
+    size_t count = 0;
+    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+        if (!isnan(l->entries[g].ratio)) {
+            ratios[count++] = l->entries[g].ratio;
+        }
+    }
+    const double typical = median_of(ratios, count);
+    free(ratios);
+    return typical;
+}
+
+table standings_view(const comparison *c, size_t most) {
+    table t = {0};
+    table_add_headings(&t, "group,bus,failed,missing,typical,worst,verdict,where");
+    text value = {0};
+    for (size_t place = 0; place < MIN(most, c->group_count); place++) {
+        const size_t g = c->order[place];
+        const group *const shown = &c->groups[g];
+        add_shortened(&value, shown->name, 48);
+        table_take(&t, &value);
+        table_add(&t, text_cell(c->settings->by.count == 0 ? shown->first->row.device_bus : ""));
+        table_add(&t, count_unless_zero(shown->failed));
+        table_add(&t, count_unless_zero(shown->missing));
+        add_ratio(&value, typical_ratio(c, g));
+        table_take_figure(&t, &value);
+        const line *const l = worst_line(c, g);
+        const entry *const e = l ? &l->entries[g] : &(const entry){.ratio = NAN};
+        if (e->failed > 0) {
+            text_add(&value, entry_has_figure(e) ? "failed" : STATUS_NAMES[e->best->row.status]);
+        } else {
+            add_ratio(&value, e->ratio);
+        }
+        table_take_figure(&t, &value);
+        table_add(&t, text_cell(e->failed > 0 ? "" : verdict_name(e->verdict)));
+        if (l) {
+            add_line_name(&value, c, l, e);
+        }
+        table_take(&t, &value);
+    }
+    text_free(&value);
+    table_drop_empty_columns(&t);
+    return t;
+}
+
+static bool has_ratio(const comparison *c, size_t g) {
+    return c->against_median || c->groups[g].family != g;
+}
+
+static bool is_shown(const comparison *c, const line *l, side_by_side which) {
+    for (size_t i = 0; i < which.count; i++) {
+        const entry *const e = &l->entries[which.groups[i]];
+        if (which.changes_only ? e->verdict == VERDICT_FASTER || e->verdict == VERDICT_SLOWER ||
+                                     has_newly_failed(c, l, which.groups[i])
+                               : e->best != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_entry(table *t, const comparison *c, const line *l, size_t g) {
+    const entry *const e = &l->entries[g];
+    text value = {0};
+    if (entry_has_figure(e) && e->failed > 0) {
+        text_printf(&value, "(%zu failed) ", e->failed);
+    }
+    if (entry_has_figure(e) && c->settings->match == MATCH_POINTS &&
+        is_cache_sized(&e->best->row)) {
+        text_add(&value, "(cache) ");
+    }
+    if (entry_has_figure(e) && result_has_note(&e->best->row, "zero-copy")) {
+        text_add(&value, "(no copy) ");
+    }
+    if (e->best) {
+        add_figure(&value, &e->best->row);
+    } else {
+        text_add(&value, "-");
+    }
+    table_take_figure(t, &value);
+    if (has_ratio(c, g)) {
+        add_ratio(&value, e->ratio);
+        table_take_figure(t, &value);
+        table_add(t, text_cell(verdict_name(e->verdict)));
+    }
+    text_free(&value);
+}
+
+table side_by_side_view(const comparison *c, side_by_side which) {
+    table t = {0};
+    table_add_headings(&t, "device,work,size,shape");
+    text value = {0};
+    for (size_t i = 0; i < which.count; i++) {
+        const char *const name = c->groups[which.groups[i]].name;
+        if (display_width(name) > which.name_width) {
+            text_printf(&value, "%zu: ", which.groups[i] + 1);
+        }
+        add_shortened(&value, name, which.name_width - value.length);
+        string_list_add(&t.headings, value.bytes);
+        text_clear(&value);
+        table_add_headings(&t, has_ratio(c, which.groups[i]) ? "ratio,verdict" : "");
+    }
+    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+        if (!is_shown(c, l, which)) {
+            continue;
+        }
+        add_shortened(&value, l->device, 2 * which.name_width);
+        table_take(&t, &value);
+        table_add(&t, text_cell(l->work));
+        add_sizes(&value, l, which.groups, which.count);
+        text_add(&value, l->cache_sized ? " (cache)" : "");
+        table_take(&t, &value);
+        if (c->settings->match == MATCH_POINTS) {
+            add_shape(&value, &l->key);
+        }
+        table_take(&t, &value);
+        for (size_t i = 0; i < which.count; i++) {
+            add_entry(&t, c, l, which.groups[i]);
+        }
+    }
+    text_free(&value);
+    table_drop_empty_columns(&t);
+    return t;
+}
