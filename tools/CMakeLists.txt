@@ -16,7 +16,7 @@ target_include_directories(clsweep PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(clsweep PRIVATE clsweep_core)
 
 file(GLOB scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/plots/*.gp")
-clsweep_embed(clsweep ${scripts})
+clsweep_embed(clsweep ${scripts} tools/report/report.css)
 
 if(CLSWEEP_TESTS)
   # Built here with any compiler so that it cannot rot; scripts/fuzz.sh links it with libFuzzer.

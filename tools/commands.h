@@ -6,7 +6,11 @@
 #define BEST_SUMMARY "Show the fastest row of each device, benchmark and size."
 #define COMPARE_SUMMARY "Set devices, drivers or runs side by side, or gate a change."
 #define MERGE_SUMMARY "Join result files into one clean CSV."
+#define PLOT_SUMMARY "Draw pictures of result files."
+#define REPORT_SUMMARY "Write a bug report in Markdown, or a page in HTML."
 
 exit_status best_main(int argc, char **argv);
 exit_status compare_main(int argc, char **argv);
 exit_status merge_main(int argc, char **argv);
+exit_status plot_main(int argc, char **argv);
+exit_status report_main(int argc, char **argv);

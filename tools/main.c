@@ -15,9 +15,9 @@ typedef struct {
 
 static const command COMMANDS[] = {
 #include "programs.inc"
-    {"best", BEST_SUMMARY, best_main},
-    {"compare", COMPARE_SUMMARY, compare_main},
-    {"merge", MERGE_SUMMARY, merge_main},
+    {"best", BEST_SUMMARY, best_main},       {"compare", COMPARE_SUMMARY, compare_main},
+    {"merge", MERGE_SUMMARY, merge_main},    {"plot", PLOT_SUMMARY, plot_main},
+    {"report", REPORT_SUMMARY, report_main},
 };
 
 static const char *const EXAMPLES[] = {

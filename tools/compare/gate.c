@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/units.h"
 #include "compare/views.h"
 #include "data/point.h"
 
@@ -22,12 +21,13 @@ static void name_culprit(const comparison *c, const line *l, size_t g, const tal
     text name = {0};
     add_line_name(&name, c, l, e);
     if (e->verdict == VERDICT_SLOWER) {
-        complain("%s: %s: slower, at %sx", c->groups[g].name, text_string(&name),
-                 readable_rate(e->ratio).s);
+        text_add(&name, ": slower, at ");
+        add_ratio(&name, e->ratio);
     } else {
-        complain("%s: %s: was ok, now %s", c->groups[g].name, text_string(&name),
-                 e->best && !entry_has_figure(e) ? STATUS_NAMES[e->best->row.status] : "fails");
+        text_printf(&name, ": was ok, now %s",
+                    e->best && !entry_has_figure(e) ? STATUS_NAMES[e->best->row.status] : "fails");
     }
+    complain("%s: %s", c->groups[g].name, text_string(&name));
     text_free(&name);
 }
 

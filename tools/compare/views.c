@@ -64,9 +64,14 @@ void add_line_name(text *out, const comparison *c, const line *l, const entry *e
     }
 }
 
-static void add_ratio(text *out, double ratio) {
+void add_ratio(text *out, double ratio) {
     if (!isnan(ratio)) {
-        text_printf(out, "%sx", readable_rate(ratio).s);
+        text_printf(out,
+                    ratio >= 99.95    ? "%.0fx"
+                    : ratio >= 9.995  ? "%.1fx"
+                    : ratio >= 0.0995 ? "%.2fx"
+                                      : "%#.2gx",
+                    ratio);
     }
 }
 

@@ -31,6 +31,8 @@ typedef struct {
 
 table side_by_side_view(const comparison *c, side_by_side which);
 
+// Adds "0.97x", or nothing for NAN.
+void add_ratio(text *out, double ratio);
 // Adds the sizes that these groups have on the line: "1 GiB / 256 MiB".
 void add_sizes(text *out, const line *l, const size_t *groups, size_t count);
 // Adds the line in words, with the size and shape of this entry: for messages.

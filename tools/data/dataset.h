@@ -15,8 +15,8 @@ typedef struct {
     // The first repeat, with the median gb_per_s and median_ns and the notes of all. If any repeat
     // failed and no later run made that good, it is the failed row instead.
     result row;
-    const result *failure; // a failed row, even one that was made good; or NULL
-    size_t repeats;        // that were ok
+    result *failure; // a failed row, even one that was made good; or NULL
+    size_t repeats;  // that were ok
     size_t failures;
     const double *speeds; // of the ok repeats, ascending, as multiples of the pooled speed
     size_t file;          // among the input's files

@@ -23,6 +23,10 @@ static int order_text(const char *a, const char *b) {
 #define BY_TEXT(member) order_text(a->member, b->member)
 #define BY_NUMBER(member) ORDER(a->member, b->member)
 
+int order_benchmarks(const result *a, const result *b) {
+    return BY_TEXT(benchmark);
+}
+
 int order_work(const result *a, const result *b) {
     return FIRST_DIFFERENCE(BY_TEXT(benchmark), BY_TEXT(variant), BY_TEXT(memory), BY_TEXT(data));
 }

@@ -5,8 +5,9 @@
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-// Orders for qsort. Each refines the one before: the work (benchmark, variant, memory, data), then
-// the size, then the rest of the point.
+// Orders for qsort. Each refines the one before: the benchmark, the work (with variant, memory and
+// data), the size, and the rest of the point.
+int order_benchmarks(const result *a, const result *b);
 int order_work(const result *a, const result *b);
 int order_sizes(const result *a, const result *b);
 int order_points(const result *a, const result *b);

@@ -1,0 +1,216 @@
+// Heat maps over global and local size: one for each kind of work that has several local sizes.
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "data/point.h"
+#include "plot/gallery.h"
+
+extern const char heat_gp[];
+
+enum { MOST_STEPS = 256, MOST_LABELLED_COLUMNS = 14, MOST_LABELLED_ROWS = 32 };
+
+typedef struct {
+    int64_t size;
+    char label[24];
+} step;
+
+// The sizes along one side, ascending.
+typedef struct {
+    const char *name; // in params, where a grid of several dimensions is spelled out
+    step steps[MOST_STEPS + 1];
+    size_t count; // past MOST_STEPS when there are too many to draw
+} axis;
+
+static step step_of(const axis *a, const result *row) {
+    const bool local = strcmp(a->name, "local") == 0;
+    step s = {local ? row->local_size : row->global_size};
+    text label = {0};
+    if (params_find(row->params, a->name, &label)) {
+        copy_line(s.label, sizeof s.label, text_string(&label));
+    } else if (local && s.size == 0) {
+        snprintf(s.label, sizeof s.label, "auto");
+    } else {
+        const int64_t unit = local || s.size % KIB ? 1 : s.size % MIB ? KIB : MIB;
+        snprintf(s.label, sizeof s.label, "%" PRId64 "%s", s.size / unit,
+                 unit == 1     ? ""
+                 : unit == KIB ? " Ki"
+                               : " Mi");
+    }
+    text_free(&label);
+    return s;
+}
+
+static int order_steps(const step *a, const step *b) {
+    return a->size != b->size ? ORDER(a->size, b->size) : strverscmp(a->label, b->label);
+}
+
+// Adds the row's step if it is new.
+static size_t position_on(axis *a, const result *row) {
+    const step s = step_of(a, row);
+    size_t at = 0;
+    while (at < a->count && order_steps(&a->steps[at], &s) < 0) {
+        at++;
+    }
+    if (a->count <= MOST_STEPS && (at == a->count || order_steps(&a->steps[at], &s) != 0)) {
+        memmove(a->steps + at + 1, a->steps + at, (a->count++ - at) * sizeof s);
+        a->steps[at] = s;
+    }
+    return at;
+}
+
+static bool is_on_grid(const result *row) {
+    return row->global_size != ABSENT && row->local_size != ABSENT;
+}
+
+typedef struct {
+    axis across, up;
+    selection points;
+    const measurement *best;
+    bool is_time; // the work has no rate
+    double unit;  // nanoseconds in one unit of time
+} grid;
+
+static void lay_out(grid *g, selection points) {
+    *g = (grid){.across.name = "local", .up.name = "global", .points = points};
+    for (size_t i = 0; i < points.count; i++) {
+        if (is_on_grid(&points.items[i]->row)) {
+            position_on(&g->across, &points.items[i]->row);
+            position_on(&g->up, &points.items[i]->row);
+        }
+    }
+    g->best = selection_best(points);
+    g->is_time = !(g->best->row.gb_per_s > 0);
+    g->unit = g->best->row.median_ns >= MILLISECOND ? 1e6 : 1e3;
+}
+
+static double figure_of(const grid *g, const measurement *m) {
+    return g->is_time ? (double)m->row.median_ns / g->unit : m->row.gb_per_s;
+}
+
+static void add_ticks(picture *p, const char *block, const axis *a, size_t most) {
+    text lines = {0};
+    for (size_t i = 0; i < a->count; i += (a->count + most - 1) / most) {
+        text_printf(&lines, "%zu %zu\n", i, picture_word(p, a->steps[i].label));
+    }
+    picture_block(p, block, &lines);
+}
+
+typedef struct {
+    const measurement *best;
+    bool failed;
+} square;
+
+static void add_cells(picture *p, grid *g) {
+    const size_t columns = g->across.count;
+    square *const squares = allocate(columns * g->up.count, sizeof *squares);
+    for (size_t i = 0; i < g->points.count; i++) {
+        const measurement *const m = g->points.items[i];
+        if (is_on_grid(&m->row)) {
+            square *const s =
+                &squares[position_on(&g->up, &m->row) * columns + position_on(&g->across, &m->row)];
+            s->best = !s->best || measurement_beats(m, s->best) ? m : s->best;
+            s->failed |= status_is_failure(m->row.status);
+        }
+    }
+    // One entry off the map, because gnuplot refuses a block with no data.
+    text cells = {0};
+    text gaps = {0};
+    text_add(&cells, "-9 -9 0 1 0 0\n");
+    text_add(&gaps, "-9 -9 1 0\n");
+    double high = 0;
+    for (size_t i = 0; i < columns * g->up.count; i++) {
+        const measurement *const m = squares[i].best;
+        if (m && measurement_has_figure(m) && figure_of(g, m) >= 0) {
+            high = fmax(high, figure_of(g, m));
+            text_printf(&cells, "%zu %zu %g %zu %d %d\n", i % columns, i / columns, figure_of(g, m),
+                        picture_word(p, readable_rate(figure_of(g, m)).s), m == g->best,
+                        squares[i].failed);
+        } else if (m) {
+            text_printf(&gaps, "%zu %zu %zu %d\n", i % columns, i / columns,
+                        picture_word(p, STATUS_NAMES[m->row.status]), squares[i].failed);
+        }
+    }
+    picture_block(p, "cells", &cells);
+    picture_block(p, "gaps", &gaps);
+    picture_number(p, "high", high > 0 ? high : 1);
+    free(squares);
+}
+
+static void add_heat_map(gallery *pictures, const subject *s, grid *g) {
+    const result *const first = &g->points.items[0]->row;
+    const int64_t last_bytes = g->points.items[g->points.count - 1]->row.bytes;
+    text work = {0};
+    text title = {0};
+    text remark = {0};
+    add_work(&work, first, strcmp(first->memory, "device") != 0, false);
+    text_printf(&title, "%s%s%s%s", text_string(&work), *first->data ? ", " : "", first->data,
+                *first->data ? " data" : "");
+    if (first->bytes != ABSENT) {
+        text_printf(&title, ", %s", readable_bytes(first->bytes).s);
+    }
+    if (first->bytes != last_bytes) {
+        text_printf(&title, " to %s", readable_bytes(last_bytes).s);
+    }
+    if (measurement_has_figure(g->best)) {
+        text_add(&remark, "Framed: the best, ");
+        add_figure(&remark, &g->best->row);
+        text_add(&remark, " at");
+        add_shape(&remark, &g->best->row);
+        text_add(&remark, ". ");
+    }
+    text_add(&remark, "Cross: a point failed.");
+    picture p = picture_start(heat_gp, title.bytes, s->title, remark.bytes);
+    picture_word(&p, !g->is_time ? "bandwidth (GB/s)" : g->unit == 1e6 ? "time (ms)" : "time (µs)");
+    p.height = (int)MIN(MAX(180 + 30 * g->up.count, 320), 1000);
+    add_cells(&p, g);
+    add_ticks(&p, "columns", &g->across, MOST_LABELLED_COLUMNS);
+    add_ticks(&p, "rows", &g->up, MOST_LABELLED_ROWS);
+    picture_number(&p, "columns", (double)g->across.count);
+    picture_number(&p, "rows", (double)g->up.count);
+    picture_number(&p, "is_time", g->is_time);
+    picture_number(&p, "labelled",
+                   g->across.count <= MOST_LABELLED_COLUMNS && g->up.count <= MOST_LABELLED_ROWS);
+    text_printf(&work, " %s heat", first->data);
+    gallery_add(pictures, &p, s->name, work.bytes);
+    text_free(&work);
+    text_free(&title);
+    text_free(&remark);
+}
+
+// The size with the fullest grid; or all sizes, when it is the global size that sets them.
+static void lay_out_fullest(grid *g, selection work) {
+    selection fullest = {0};
+    size_t most = 0;
+    for (selection rest = work; rest.count > 0;) {
+        const selection size = selection_take(&rest, order_sizes);
+        lay_out(g, size);
+        if (g->across.count * g->up.count >= most) {
+            most = g->across.count * g->up.count;
+            fullest = size;
+        }
+    }
+    lay_out(g, fullest);
+    if (g->up.count < 2) {
+        lay_out(g, work);
+    }
+}
+
+void add_heat_maps(gallery *g, const subject *s) {
+    grid *const map = allocate(1, sizeof *map);
+    for (selection rest = s->own; rest.count > 0;) {
+        lay_out_fullest(map, selection_take(&rest, order_work));
+        if (map->across.count > MOST_STEPS || map->up.count > MOST_STEPS) {
+            complain("no heat map of %s: it has more than %d global or local sizes. Choose some "
+                     "with --where.",
+                     map->best->row.benchmark, MOST_STEPS);
+        } else if (map->across.count > 1 ||
+                   (map->up.count > 1 && map->points.items[0]->row.bytes ==
+                                             map->points.items[map->points.count - 1]->row.bytes)) {
+            add_heat_map(g, s, map);
+        }
+    }
+    free(map);
+}

@@ -1,0 +1,90 @@
+#include "report/anonymous.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *full, *brief; // node7.example.org, node7
+    const char *alias;
+} host;
+
+static size_t length_of_word_at(const char *at, const char *word) {
+    const size_t length = strlen(word);
+    return strncasecmp(at, word, length) == 0 && !isalnum((unsigned char)at[length]) ? length : 0;
+}
+
+// Returns `string` itself when it does not name the host.
+static const char *without_host(arena *memory, const char *string, const host *h) {
+    if (!strcasestr(string, h->brief)) {
+        return string;
+    }
+    text out = {0};
+    for (const char *at = string; *at;) {
+        const bool starts_word = at == string || !isalnum((unsigned char)at[-1]);
+        const size_t length =
+            starts_word ? MAX(length_of_word_at(at, h->full), length_of_word_at(at, h->brief)) : 0;
+        text_add_bytes(&out, length > 0 ? h->alias : at, length > 0 ? strlen(h->alias) : 1);
+        at += MAX(length, 1);
+    }
+    const char *const kept = arena_copy(memory, text_string(&out));
+    text_free(&out);
+    return kept;
+}
+
+static void hide_in_row(arena *memory, result *row, const host *h) {
+    const char **const fields[] = {&row->label,  &row->detail, &row->command,
+                                   &row->params, &row->os,     &row->driver};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        *fields[i] = without_host(memory, *fields[i], h);
+    }
+    row->host = h->alias;
+}
+
+static host host_called(arena *memory, const char *name, size_t number) {
+    char alias[32];
+    snprintf(alias, sizeof alias, "machine %zu", number);
+    char *const brief = duplicate(name);
+    // The start of an address such as 10.0.0.7 is no name.
+    if (isalpha((unsigned char)name[0])) {
+        brief[strcspn(brief, ".")] = '\0';
+    }
+    const host h = {name, arena_copy(memory, brief), arena_copy(memory, alias)};
+    free(brief);
+    return h;
+}
+
+static void hide_in_file_names(arena *memory, input *in, const host *hosts, size_t count) {
+    for (size_t i = 0; i < in->files.count; i++) {
+        const char *const slash = strrchr(in->files.items[i], '/');
+        const char *name = slash ? slash + 1 : in->files.items[i];
+        for (size_t h = 0; h < count; h++) {
+            name = without_host(memory, name, &hosts[h]);
+        }
+        char *const renamed = duplicate(name);
+        free(in->files.items[i]);
+        in->files.items[i] = renamed;
+    }
+}
+
+void hide_hosts(dataset *data, input *in) {
+    numbering numbers = {0};
+    host *const hosts = allocate(data->count, sizeof *hosts);
+    for (measurement *m = data->items; m < data->items + data->count; m++) {
+        if (!*m->row.host) {
+            continue;
+        }
+        const size_t known = numbers.count;
+        const size_t number = numbering_of(&numbers, hash_string(0, m->row.host));
+        if (number == known) {
+            hosts[number] = host_called(&data->memory, m->row.host, number + 1);
+        }
+        hide_in_row(&data->memory, &m->row, &hosts[number]);
+        if (m->failure) {
+            hide_in_row(&data->memory, m->failure, &hosts[number]);
+        }
+    }
+    hide_in_file_names(&data->memory, in, hosts, numbers.count);
+    numbering_free(&numbers);
+    free(hosts);
+}

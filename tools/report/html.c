@@ -1,0 +1,100 @@
+// Reports as one HTML file that loads nothing and runs nothing.
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/page.h"
+
+extern const char report_css[];
+
+static void add_escaped(text *out, const char *string) {
+    static const char SPECIAL[] = "&<>\"";
+    static const char *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    for (; *string; string++) {
+        const char *const special = strchr(SPECIAL, *string);
+        if (special) {
+            text_add(out, ENTITIES[special - SPECIAL]);
+        } else {
+            text_add_bytes(out, string, 1);
+        }
+    }
+}
+
+static void add_element(text *out, const char *before, const char *string, const char *after) {
+    text_add(out, before);
+    add_escaped(out, string);
+    text_add(out, after);
+}
+
+static void add_opening(text *out, const char *title) {
+    text_add(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                  "<meta http-equiv=\"Content-Security-Policy\" "
+                  "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n");
+    add_element(out, "<title>", title, "</title>\n");
+    text_printf(out, "<style>\n%s</style>\n</head>\n<body>\n", report_css);
+    add_element(out, "<h1>", title, "</h1>\n");
+}
+
+static void add_heading(text *out, int level, const char *words) {
+    add_element(out, level == 2 ? "<h2>" : "<h3>", words, level == 2 ? "</h2>\n" : "</h3>\n");
+}
+
+static void add_paragraph(text *out, const char *words) {
+    add_element(out, "<p>", words, "</p>\n");
+}
+
+static void add_code(text *out, const char *lines) {
+    add_element(out, "<pre>", lines, "</pre>\n");
+}
+
+static const char *cell_opening(const char *value, bool numeric) {
+    if (choice_index("slower wrong error crash timeout failed", value) >= 0) {
+        return numeric ? "<td class=\"number bad\">" : "<td class=\"bad\">";
+    }
+    return strcmp(value, "faster") == 0 ? "<td class=\"good\">"
+           : numeric                    ? "<td class=\"number\">"
+                                        : "<td>";
+}
+
+static size_t add_table(text *out, const table *t, size_t most_bytes) {
+    bool *const numeric = allocate(t->headings.count, sizeof *numeric);
+    text_add(out, "<div class=\"table\"><table>\n<thead><tr>");
+    for (size_t at = 0; at < t->headings.count; at++) {
+        numeric[at] = table_is_numeric(t, at);
+        add_element(out, numeric[at] ? "<th class=\"number\">" : "<th>", t->headings.items[at],
+                    "</th>");
+    }
+    text_add(out, "</tr></thead>\n<tbody>\n");
+    text value = {0};
+    size_t row = 0;
+    for (; row < table_rows(t) && out->length < most_bytes; row++) {
+        text_add(out, "<tr>");
+        for (size_t at = 0; at < t->headings.count; at++) {
+            text_clear(&value);
+            cell_add_readable(&value, table_cell(t, row, at));
+            add_element(out, cell_opening(value.bytes, numeric[at]), value.bytes, "</td>");
+        }
+        text_add(out, "</tr>\n");
+    }
+    text_add(out, "</tbody>\n</table></div>\n");
+    text_free(&value);
+    free(numeric);
+    return row;
+}
+
+// As an image, an SVG keeps its ids to itself and can run no script.
+static void add_picture(text *out, const text *svg, const char *caption) {
+    add_element(out, "<figure><img alt=\"", caption, "\" src=\"data:image/svg+xml,");
+    for (size_t i = 0; i < svg->length; i++) {
+        const unsigned char byte = (unsigned char)svg->bytes[i];
+        if (byte < ' ' || byte > '~' || strchr("\"#%&<>", byte)) {
+            text_printf(out, "%%%02X", byte);
+        } else {
+            text_add_bytes(out, &byte, 1);
+        }
+    }
+    text_add(out, "\"></figure>\n");
+}
+
+const page_form HTML_FORM = {add_opening, add_heading, add_paragraph,        add_code,
+                             add_table,   add_picture, "</body>\n</html>\n", 2 * MIB};

@@ -1,0 +1,218 @@
+#include "report/sections.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "compare/views.h"
+#include "data/point.h"
+#include "plot/gallery.h"
+
+enum { MOST_STANDINGS = 12, FLEET_DEVICES_IN_DETAIL = 2, NAME_WIDTH = 24 };
+
+bool page_has_room(const page *p) {
+    return p->out.length < p->most_bytes;
+}
+
+void page_printf(page *p, const char *format, ...) {
+    text words = {0};
+    va_list args;
+    va_start(args, format);
+    text_vprintf(&words, format, args);
+    va_end(args);
+    p->form->paragraph(&p->out, text_string(&words));
+    text_free(&words);
+}
+
+void page_take_table(page *p, table *t) {
+    const size_t rows = table_rows(t);
+    const size_t written =
+        rows > 0 && page_has_room(p) ? p->form->table(&p->out, t, p->most_bytes) : 0;
+    if (written < rows) {
+        page_printf(p, "%zu more row%s left out for room.", rows - written, plural(rows - written));
+    }
+    table_free(t);
+}
+
+static void write_summary(page *p) {
+    size_t counts[STATUS_COUNT] = {0};
+    for (size_t i = 0; i < p->c->data->count; i++) {
+        counts[p->c->data->items[i].row.status]++;
+    }
+    text parts = {0};
+    for (size_t status = 0; status < STATUS_COUNT; status++) {
+        if (counts[status] > 0) {
+            text_join(&parts, ", ", "");
+            text_printf(&parts, "%zu %s", counts[status], STATUS_NAMES[status]);
+        }
+    }
+    page_printf(p, "%zu point%s: %s.", p->c->data->count, plural(p->c->data->count),
+                text_string(&parts));
+    text_free(&parts);
+}
+
+static void write_environment_of(page *p, const result *row, const string_list *names,
+                                 size_t count) {
+    table t = {0};
+    text value = {0};
+    table_add_headings(&t, "device");
+    text_add(&value, row->device);
+    if (count > 1) {
+        text_printf(&value, " (%zu groups)", count);
+    }
+    string_list_add(&t.headings, value.bytes);
+    for (size_t i = 1; i < names->count; i++) {
+        const cell field = result_field(row, names->items[i], &value);
+        if (!cell_is_empty(field)) {
+            table_add(&t, text_cell(names->items[i]));
+            table_add(&t, field);
+        }
+    }
+    if (count == 1 && *row->started) {
+        table_add(&t, text_cell("started"));
+        table_add(&t, text_cell(row->started));
+    }
+    page_take_table(p, &t);
+    text_free(&value);
+}
+
+// Groups that differ only in their host or slot share a table.
+static void write_environment(page *p) {
+    const comparison *const c = p->c;
+    string_list names = {0};
+    string_list_split(&names, "device device_type platform driver opencl os cpu tool label", " ");
+    numbering kinds = {0};
+    size_t *const counts = allocate(c->group_count, sizeof *counts);
+    size_t *const examples = allocate(c->group_count, sizeof *examples);
+    // Devices come first, and their rows describe the host too.
+    for (size_t g = 0; g < c->group_count && c->groups[g].is_host == c->groups[0].is_host; g++) {
+        const size_t kind = numbering_of(&kinds, fields_hash(&c->groups[g].first->row, &names));
+        examples[kind] = counts[kind]++ == 0 ? g : examples[kind];
+    }
+    p->form->heading(&p->out, 2, "Environment");
+    size_t kind = 0;
+    for (; kind < kinds.count && page_has_room(p); kind++) {
+        write_environment_of(p, &c->groups[examples[kind]].first->row, &names, counts[kind]);
+    }
+    if (kind < kinds.count) {
+        page_printf(p, "%zu more environments are left out for room.", kinds.count - kind);
+    }
+    free(counts);
+    free(examples);
+    numbering_free(&kinds);
+    string_list_free(&names);
+}
+
+static table headline_view(const comparison *c, size_t g) {
+    table t = {0};
+    table_add_headings(&t, "work,size,best,shape,repeats,notes");
+    text value = {0};
+    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+        const measurement *const m = l->entries[g].best;
+        if (!m) {
+            continue;
+        }
+        const bool ok = measurement_has_figure(m);
+        table_add(&t, text_cell(l->work));
+        table_add(&t, count_cell(CELL_BYTES, m->row.bytes));
+        add_figure(&value, &m->row);
+        table_take_figure(&t, &value);
+        if (ok) {
+            add_shape(&value, &m->row);
+        }
+        table_take(&t, &value);
+        table_add(&t, count_cell(CELL_COUNT, ok && m->repeats > 1 ? (int64_t)m->repeats : ABSENT));
+        table_add(&t, text_cell(m->row.notes));
+    }
+    text_free(&value);
+    table_drop_empty_columns(&t);
+    return t;
+}
+
+static void write_headlines(page *p) {
+    const comparison *const c = p->c;
+    p->form->heading(&p->out, 2, "Headline figures");
+    page_printf(p, "The best point of each kind of work, at its largest size. Bandwidth counts "
+                   "bytes read plus written, and 1 GB is 10^9 bytes.");
+    const size_t most = c->against_median ? FLEET_DEVICES_IN_DETAIL : c->group_count;
+    size_t place = 0;
+    for (; place < most && page_has_room(p); place++) {
+        p->form->heading(&p->out, 3, c->groups[c->order[place]].name);
+        table t = headline_view(c, c->order[place]);
+        page_take_table(p, &t);
+    }
+    if (place < c->group_count) {
+        page_printf(p, "%zu more group%s left out. clsweep best shows them all.",
+                    c->group_count - place, plural(c->group_count - place));
+    }
+}
+
+static void write_comparison(page *p) {
+    const comparison *const c = p->c;
+    if (c->against_median) {
+        p->form->heading(&p->out, 2, "Against the median, worst first");
+        table t = standings_view(c, MOST_STANDINGS);
+        page_take_table(p, &t);
+        return;
+    }
+    size_t *const members = allocate(c->group_count, sizeof *members);
+    bool headed = false;
+    for (size_t family = 0; family < c->group_count; family++) {
+        const side_by_side all = {members, family_members(c, family, members), NAME_WIDTH};
+        if (all.count > 1 && !headed) {
+            headed = true;
+            p->form->heading(&p->out, 2, "Comparison");
+            table legend = groups_view(c);
+            page_take_table(p, &legend);
+            page_printf(p, "A ratio above 1 is faster than the first column.");
+        }
+        if (all.count > 1) {
+            table t = side_by_side_view(c, all);
+            page_take_table(p, &t);
+        }
+    }
+    free(members);
+}
+
+static void write_pictures(page *p) {
+    gallery pictures =
+        gallery_make(p->c, p->c->against_median ? FLEET_DEVICES_IN_DETAIL : SIZE_MAX);
+    if (pictures.count > 0) {
+        p->form->heading(&p->out, 2, "Pictures");
+    }
+    text svg = {0};
+    for (size_t i = 0; i < pictures.count; i++) {
+        text_clear(&svg);
+        const draw_outcome outcome = picture_draw(&pictures.items[i], false, &svg);
+        if (outcome == DRAW_NO_GNUPLOT) {
+            complain(
+                "the report has no pictures, because gnuplot is not on PATH. " INSTALL_GNUPLOT);
+            page_printf(p, "There are none, because gnuplot was not installed.");
+            break;
+        }
+        if (outcome == DRAWN) {
+            p->form->picture(&p->out, &svg, pictures.items[i].caption.bytes);
+        } else {
+            page_printf(p, "gnuplot could not draw this one: %s", pictures.items[i].caption.bytes);
+        }
+    }
+    text_free(&svg);
+    gallery_free(&pictures);
+}
+
+void write_report(page *p, const char *title) {
+    // Each section may fill the page up to its share, so that none crowds out those after it.
+    static const struct {
+        void (*write)(page *);
+        size_t percent;
+    } SECTIONS[] = {{write_summary, 15},   {write_environment, 15}, {write_failures, 55},
+                    {write_headlines, 85}, {write_comparison, 95},  {write_skips, 100}};
+    p->form->open(&p->out, title);
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        p->most_bytes = p->form->most_bytes / 100 * SECTIONS[i].percent;
+        SECTIONS[i].write(p);
+    }
+    if (p->form->picture) {
+        write_pictures(p);
+    }
+    text_add(&p->out, p->form->ending);
+}
