@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Runs clsweep's default suite in turn with its peers on one device, and prints the ratios.
+#
+#   scripts/peers.sh gpu|cpu FOLDER
+#
+# FOLDER gets suite.csv and each peer's output. clsweep must be on PATH. The peers are clpeak, the
+# CUDA runtime (given nvcc and a GPU) and a bare launch loop (given cc); a missing one is left out.
+# It measures the first device of the type, so on a machine with several GPUs show it only one.
+set -euo pipefail
+
+type=${1:?usage: peers.sh gpu|cpu FOLDER}
+out=${2:?usage: peers.sh gpu|cpu FOLDER}
+here=$(cd "$(dirname "$0")" && pwd)
+mkdir -p "$out"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+field() { clsweep devices -d "$type" --columns "$1" --no-header | awk 'NR == 1 {gsub(/"/, ""); print}'; }
+device=$(field device_index)
+platform=$(field platform)
+
+# seconds LOG COMMAND...: runs it with empty compiler caches, and prints how long it took.
+seconds() {
+    local log=$1 cache start
+    shift
+    cache=$(mktemp -d -p "$work")
+    start=$(date +%s.%N)
+    CUDA_CACHE_PATH=$cache POCL_CACHE_DIR=$cache "$@" >"$log" 2>&1 || echo "$1 failed: see $log" >&2
+    awk -v start="$start" -v end="$(date +%s.%N)" 'BEGIN {printf "%.2f", end - start}'
+}
+
+# best BENCHMARK VARIANT [MEMORY]: the highest GB/s at the largest size. Patterns are regexes.
+best() {
+    awk -F, -v b="$1" -v v="^($2)$" -v m="${3:-.}" '
+        $1 == b && $2 ~ v && $11 ~ m && $14 == "ok" && ($4 > size || ($4 == size && $15 > rate)) {
+            size = $4; rate = $15
+        }
+        END {print rate}' "$out/suite.csv"
+}
+
+ratio() {
+    [[ -z $2 || -z $3 ]] || awk -v name="$1" -v a="$2" -v b="$3" \
+        'BEGIN {printf "%-52s %10.2f %10.2f %7.3f\n", name, a, b, a / b}'
+}
+
+cuda() { awk -F, -v name="$1" '$1 == name {print $2}' "$out/cuda.csv"; }
+median() { sort -n | awk '{all[NR] = $1} END {print all[int((NR + 1) / 2)]}'; }
+
+rm -f "$out/suite.csv" "$out/quick.csv"
+suite_s=$(seconds "$out/suite.log" clsweep run -d "$device" --format table -o "$out/suite.csv")
+quick_s=$(seconds "$out/quick.log" clsweep run -d "$device" --format table -o "$out/quick.csv" --quick)
+
+: >"$out/cuda.csv"
+if [[ $type == gpu ]] && command -v nvcc >/dev/null; then
+    nvcc -O2 -o "$work/cuda_baseline" "$here/peers/cuda_baseline.cu"
+    "$work/cuda_baseline" >"$out/cuda.csv"
+fi
+
+clpeak_s='' clpeak_best=''
+if command -v clpeak >/dev/null; then
+    # clpeak numbers platforms its own way, and names each as it reaches it.
+    for p in 0 1 2 3 4 5 6 7; do
+        clpeak -p "$p" -d 0 --kernel-latency >"$work/name" 2>&1 || true
+        grep -qF "Platform: $platform" "$work/name" && break
+    done
+    clpeak_s=$(seconds "$out/clpeak.log" clpeak -p "$p" -d 0 --use-event-timer \
+        --global-bandwidth --transfer-bandwidth --kernel-latency)
+    clpeak_best=$(awk '/^ *float[0-9]* *:/ && $NF > best {best = $NF} END {print best}' "$out/clpeak.log")
+fi
+
+# Launch times wander from process to process, so take turns and keep the medians.
+: >"$work/ours"
+: >"$work/bare"
+if cc -O2 -o "$work/bare_launch" "$here/peers/bare_launch.c" -lOpenCL; then
+    for _ in 1 2 3 4 5; do
+        "$work/bare_launch" "$type" | paste -sd' ' >>"$work/bare"
+        clsweep launch -d "$device" -q --variant round-trip --global 1 --samples 20001 \
+            --columns median_ns --no-header >>"$work/ours"
+    done
+fi
+
+printf '%s, %s\n' "$(field device)" "$(field driver)"
+printf '%s ok rows of %s in %s s; --quick in %s s\n\n' "$(awk -F, '$14 == "ok"' "$out/suite.csv" | wc -l)" \
+    "$(($(wc -l <"$out/suite.csv") - 1))" "$suite_s" "$quick_s"
+printf '%-52s %10s %10s %7s\n' 'GB/s, unless it says otherwise' ours other ratio
+ratio 'memset / cudaMemsetAsync' "$(best memset '.*')" "$(cuda memset)"
+ratio 'square / CUDA device copy' "$(best square device)" "$(cuda copy)"
+ratio 'stream copy / CUDA device copy' "$(best stream copy)" "$(cuda copy)"
+ratio 'transfer copy / CUDA device copy' "$(best transfer copy)" "$(cuda copy)"
+ratio "stream read / clpeak's best global bandwidth" "$(best stream read)" "$clpeak_best"
+ratio "pinned write / CUDA's" "$(best transfer write pinned)" "$(cuda write)"
+ratio "pinned read / CUDA's" "$(best transfer read pinned)" "$(cuda read)"
+if [[ $type == gpu ]]; then
+    ratio 'staged write / pageable write' "$(best transfer staged-write)" "$(best transfer write pageable)"
+    ratio 'staged read / pageable read' "$(best transfer staged-read)" "$(best transfer read pageable)"
+    ratio 'duplex / one direction' "$(best transfer duplex)" "$(best transfer 'write|read' pinned)"
+else
+    ratio 'device square / host threads' "$(best square device)" "$(best square host-threads)"
+fi
+ratio "seconds: --quick / clpeak's three tests" "$quick_s" "$clpeak_s"
+ratio 'ns: launch / bare loop with profiling' "$(median <"$work/ours")" "$(cut -d' ' -f1 "$work/bare" | median)"
+ratio 'ns: launch / bare loop without profiling' "$(median <"$work/ours")" "$(cut -d' ' -f2 "$work/bare" | median)"
