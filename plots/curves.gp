@@ -21,16 +21,19 @@ if (is_time) {
     set ylabel "bandwidth (GB/s)"
     if (is_wide) { set logscale y; set format y "%g" } else { set yrange [0:*] }
 }
-set rmargin key_width + 9
-set key at graph 1.01, graph 1 left top
+set rmargin key_width + 10
+set key at graph 1.01, graph 1 left top vertical maxrows 30
+set style textbox opaque noborder
 do for [i = 1:mark_count] {
     at = real(word($marks[i], 1))
     late = at * at > first_size * last_size
     set arrow from at, graph 0 to at, graph 1 nohead dashtype 3 linewidth 1.5 linecolor rgb INK
     if (late) {
-        set label word_at(word($marks[i], 2)) at at, graph 0 right offset -0.7, 1.3 * i front
+        set label word_at(word($marks[i], 2)) at at, graph 0 right offset -1, 1.5 * i \
+            front boxed
     } else {
-        set label word_at(word($marks[i], 2)) at at, graph 1 left offset 0.7, -1.3 * i front
+        set label word_at(word($marks[i], 2)) at at, graph 1 left offset 1, -1.5 * i \
+            front boxed
     }
 }
 field(i, n) = int(word($curves[i], n))

@@ -64,10 +64,12 @@ static void print_columns(const ranking *r, const sheet_style *style) {
     string_list_free(&all);
 }
 
+// `name` is a column of text.
 static bool varies(const winner *winners, size_t count, const char *name) {
-    char *names[] = {(char *)name};
+    const column *const which = column_named(name);
     for (size_t i = 1; i < count; i++) {
-        if (order_fields(&winners[i].best->row, &winners[0].best->row, &(string_list){names, 1})) {
+        if (strcmp(result_cell(&winners[i].best->row, which).string,
+                   result_cell(&winners[0].best->row, which).string) != 0) {
             return true;
         }
     }
@@ -93,14 +95,32 @@ static string_list leading_columns(const winner *winners, size_t count) {
     return names;
 }
 
+// How many winners from the first are of one benchmark. Under --by they need not be neighbours, so
+// all count.
+static size_t count_alike(const winner *winners, size_t count) {
+    size_t alike = 1;
+    while (alike < count &&
+           (winners->by->count > 0 ||
+            order_benchmarks(&winners[alike].best->row, &winners->best->row) == 0)) {
+        alike++;
+    }
+    return alike;
+}
+
 static void print_table(const winner *winners, size_t count, const sheet_style *style) {
     table t = {.headings = leading_columns(winners, count)};
     const size_t leading = t.headings.count;
     table_add_headings(&t, "work,size,best,driver's choice,shape,notes");
-    const bool memory = varies(winners, count, "memory");
-    const bool data = varies(winners, count, "data");
+    bool memory = false;
+    bool data = false;
     text value = {0};
-    for (const winner *w = winners; w < winners + count; w++) {
+    for (const winner *w = winners, *next_benchmark = winners; w < winners + count; w++) {
+        if (w == next_benchmark) {
+            const size_t alike = count_alike(w, (size_t)(winners + count - w));
+            memory = varies(w, alike, "memory");
+            data = varies(w, alike, "data");
+            next_benchmark += alike;
+        }
         const result *const row = &w->best->row;
         for (size_t i = 0; i < leading; i++) {
             table_add(&t, result_field(row, t.headings.items[i], &value));
@@ -176,6 +196,11 @@ static exit_status show(const dataset *data, const string_list *by, const sheet_
     if (failed > 0) {
         complain("%zu of %zu points failed and could not win. `clsweep report` lists them.", failed,
                  data->count);
+    }
+    if (r.count > 1 && by->count == 0 && style->columns.count == 1 && style->no_header) {
+        complain("these are the winners of %zu groups. For one number, narrow the rows with "
+                 "--where, or regroup with --by device.",
+                 r.count);
     }
     if (r.groups_without > 0) {
         complain("left out %zu group%s in which no point is ok", r.groups_without,

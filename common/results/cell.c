@@ -58,7 +58,9 @@ static void add_csv_text(text *out, const char *string) {
 static void add_csv_rate(text *out, double rate, csv_dialect dialect) {
     // Four significant digits or more, and never three decimals: where the point groups thousands,
     // a spreadsheet reads 7.012 as 7012.
-    const int decimals = rate >= 10 || rate <= 0 ? 2 : MAX(4, 3 - (int)floor(log10(rate)));
+    const double rounded_up = rate * 1.00005; // 9.99999 is spelled as 10 is
+    const int decimals =
+        rounded_up >= 10 || rate <= 0 ? 2 : MAX(4, 3 - (int)floor(log10(rounded_up)));
     text_printf(out, "%.*f", decimals, rate);
     if (dialect == CSV_SEMICOLONS) {
         out->bytes[out->length - (size_t)decimals - 1] = ',';

@@ -9,7 +9,7 @@
 
 extern const char curves_gp[];
 
-enum { MOST_CURVES = 24, MOST_TICKS = 8 };
+enum { MOST_CURVES = 24, MOST_TICKS = 10 };
 
 // Starts as {0}, with `is_time` set as needed.
 typedef struct {
@@ -46,21 +46,31 @@ static size_t add_points(curves *c, selection work) {
             count++;
         }
     }
-    c->without_rate += without_rate;
+    c->without_rate += without_rate && count == 0;
     return count;
+}
+
+static bool spans_sizes(selection work) {
+    return work.items[0]->row.bytes != work.items[work.count - 1]->row.bytes;
 }
 
 // A curve for each kind of work: a colour for each variant, and a dash for each curve of it.
 static void add_curves(curves *c, selection benchmark) {
     bool several_data = false;
+    bool any_spans = false;
+    for (selection rest = benchmark; rest.count > 0;) {
+        any_spans |= spans_sizes(selection_take(&rest, order_work));
+    }
     for (size_t i = 1; i < benchmark.count; i++) {
         several_data |= strcmp(benchmark.items[i]->row.data, benchmark.items[0]->row.data) != 0;
     }
     while (benchmark.count > 0) {
         const selection work = selection_take(&benchmark, order_work);
         const size_t at = c->names.count;
-        const size_t count = at < MOST_CURVES ? add_points(c, work) : 0;
-        c->left_out += at == MOST_CURVES;
+        // Lone markers among curves would only crowd the key.
+        const bool drawn = at < MOST_CURVES && (spans_sizes(work) || !any_spans);
+        const size_t count = drawn ? add_points(c, work) : 0;
+        c->left_out += !drawn;
         if (count == 0) {
             continue;
         }
@@ -84,7 +94,11 @@ static void add_ticks(picture *p, const curves *c) {
     const int first = (int)ceil(log2((double)c->first_size));
     const int last = MIN((int)floor(log2((double)c->last_size)), 62);
     text ticks = {0};
-    for (int power = last; power >= first; power -= (last - first) / MOST_TICKS + 1) {
+    int stride = 1;
+    while ((last - first) / stride >= MOST_TICKS) {
+        stride *= 2;
+    }
+    for (int power = last; power >= first; power -= stride) {
         const int64_t size = INT64_C(1) << power;
         text_printf(&ticks, "%" PRId64 " %zu\n", size, picture_word(p, readable_bytes(size).s));
     }
@@ -98,7 +112,7 @@ static void add_ticks(picture *p, const curves *c) {
 
 static picture curves_picture(curves *c, const char *title, const subject *s, const char *remark) {
     picture p = picture_start(curves_gp, title, s->title, remark);
-    p.height = MAX(p.height, 150 + 23 * (int)c->names.count);
+    p.height = MAX(p.height, 210 + 23 * (int)c->names.count);
     text list = {0};
     size_t key_width = 0;
     for (size_t i = 0; i < c->names.count; i++) {
@@ -127,10 +141,9 @@ static void add_benchmark_curves(gallery *g, const subject *s, selection benchma
         text remark = {0};
         text_printf(&title, "%s: bandwidth by size", name);
         text_add(&remark, "The best point at each size.");
-        text_add(&remark,
-                 c.without_rate > 0 ? " Points that move no bytes have no bandwidth." : "");
-        if (c.left_out > 0) {
-            text_printf(&remark, " %zu more curves are left out.", c.left_out);
+        if (c.left_out + c.without_rate > 0) {
+            text_printf(&remark, " Not drawn, for lack of sizes, bandwidth or room: %zu more.",
+                        c.left_out + c.without_rate);
         }
         picture p = curves_picture(&c, title.bytes, s, remark.bytes);
         text_clear(&title);

@@ -6,7 +6,7 @@
 
 #include "data/point.h"
 
-enum { MOST_SIDE_BY_SIDE = 6, MOST_NAME_BYTES = 40 };
+enum { MOST_SIDE_BY_SIDE = 6, MOST_OWNER_BYTES = 26, MOST_KIND_BYTES = 80 };
 
 comparison overview_make(const dataset *data, const input *in, compare_settings *settings) {
     *settings = (compare_settings){.threshold_percent = DEFAULT_THRESHOLD_PERCENT};
@@ -52,22 +52,29 @@ selection selection_of_benchmark(selection s, const char *benchmark) {
     return s;
 }
 
-// Adds the letters and digits in lower case, with one hyphen for each run of anything else.
-static void add_slug(text *out, const char *string) {
+// Adds the runs of letters and digits that fit, in lower case and with hyphens between them.
+static void add_slug(text *out, const char *string, size_t most_bytes) {
     const size_t start = out->length;
-    for (bool gap = true; *string && out->length - start < MOST_NAME_BYTES; string++) {
-        if (isalnum((unsigned char)*string)) {
-            text_printf(out, "%s%c", gap && out->length > 0 ? "-" : "",
-                        tolower((unsigned char)*string));
+    while (*string) {
+        size_t length = 0;
+        while (isalnum((unsigned char)string[length]) && length < most_bytes) {
+            length++;
         }
-        gap = !isalnum((unsigned char)*string);
+        if (out->length - start + length > most_bytes) {
+            return;
+        }
+        text_add(out, length > 0 && out->length > 0 ? "-" : "");
+        for (size_t i = 0; i < length; i++) {
+            *text_extend(out, 1) = (char)tolower((unsigned char)string[i]);
+        }
+        string += MAX(length, 1);
     }
 }
 
 void gallery_add(gallery *g, picture *p, const char *owner, const char *kind) {
     text stem = {0};
-    add_slug(&stem, owner);
-    add_slug(&stem, kind);
+    add_slug(&stem, owner, MOST_OWNER_BYTES);
+    add_slug(&stem, kind, MOST_KIND_BYTES);
     text_add(&p->name, text_string(&stem));
     for (size_t n = 2; numbering_of(&g->names, hash_string(0, p->name.bytes)) < g->count; n++) {
         text_clear(&p->name);

@@ -82,7 +82,7 @@ static void lay_out(grid *g, selection points) {
         }
     }
     g->best = selection_best(points);
-    g->is_time = !(g->best->row.gb_per_s > 0);
+    g->is_time = measurement_has_figure(g->best) && !(g->best->row.gb_per_s > 0);
     g->unit = g->best->row.median_ns >= MILLISECOND ? 1e6 : 1e3;
 }
 
@@ -139,6 +139,15 @@ static void add_cells(picture *p, grid *g) {
     free(squares);
 }
 
+static bool has_failure(selection points) {
+    for (size_t i = 0; i < points.count; i++) {
+        if (status_is_failure(points.items[i]->row.status)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_heat_map(gallery *pictures, const subject *s, grid *g) {
     const result *const first = &g->points.items[0]->row;
     const int64_t last_bytes = g->points.items[g->points.count - 1]->row.bytes;
@@ -155,14 +164,14 @@ static void add_heat_map(gallery *pictures, const subject *s, grid *g) {
         text_printf(&title, " to %s", readable_bytes(last_bytes).s);
     }
     if (measurement_has_figure(g->best)) {
-        text_add(&remark, "Framed: the best, ");
+        text_add(&remark, "Best (framed): ");
         add_figure(&remark, &g->best->row);
         text_add(&remark, " at");
         add_shape(&remark, &g->best->row);
         text_add(&remark, ". ");
     }
-    text_add(&remark, "Cross: a point failed.");
-    picture p = picture_start(heat_gp, title.bytes, s->title, remark.bytes);
+    text_add(&remark, has_failure(g->points) ? "Cross: failed." : "");
+    picture p = picture_start(heat_gp, title.bytes, s->title, text_string(&remark));
     picture_word(&p, !g->is_time ? "bandwidth (GB/s)" : g->unit == 1e6 ? "time (ms)" : "time (µs)");
     p.height = (int)MIN(MAX(180 + 30 * g->up.count, 320), 1000);
     add_cells(&p, g);
@@ -184,18 +193,28 @@ static void add_heat_map(gallery *pictures, const subject *s, grid *g) {
 static void lay_out_fullest(grid *g, selection work) {
     selection fullest = {0};
     size_t most = 0;
+    size_t sizes_with_locals = 0;
     for (selection rest = work; rest.count > 0;) {
         const selection size = selection_take(&rest, order_sizes);
         lay_out(g, size);
+        sizes_with_locals += g->across.count > 1;
         if (g->across.count * g->up.count >= most) {
             most = g->across.count * g->up.count;
             fullest = size;
         }
     }
     lay_out(g, fullest);
-    if (g->up.count < 2) {
+    if (g->up.count < 2 && sizes_with_locals > 1) {
         lay_out(g, work);
     }
+}
+
+// Of work that has no bandwidth, only the user's own kernels are swept to find a shape.
+static bool is_worth_a_map(const grid *g) {
+    const result *const best = &g->best->row;
+    const bool tuned =
+        strcmp(best->benchmark, "memset") == 0 || strcmp(best->benchmark, "kernel") == 0;
+    return tuned ? g->across.count * g->up.count > 1 : g->across.count > 1 && !g->is_time;
 }
 
 void add_heat_maps(gallery *g, const subject *s) {
@@ -206,9 +225,7 @@ void add_heat_maps(gallery *g, const subject *s) {
             complain("no heat map of %s: it has more than %d global or local sizes. Choose some "
                      "with --where.",
                      map->best->row.benchmark, MOST_STEPS);
-        } else if (map->across.count > 1 ||
-                   (map->up.count > 1 && map->points.items[0]->row.bytes ==
-                                             map->points.items[map->points.count - 1]->row.bytes)) {
+        } else if (is_worth_a_map(map)) {
             add_heat_map(g, s, map);
         }
     }

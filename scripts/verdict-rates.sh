@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Measures how often `clsweep compare` is wrong. It runs the suite SETS times with 3 repeats each,
+# then compares every pair of sets: as they are, and with one side's times doubled.
+# Usage: scripts/verdict-rates.sh FOLDER [SETS [OPTION of clsweep run...]]
+# Needs clsweep on PATH, and Miller. Sets that are already in FOLDER are used again.
+set -euo pipefail
+
+folder=${1:?usage: $0 FOLDER [SETS [OPTION...]]}
+sets=${2:-3}
+mkdir -p "$folder"
+
+for ((set = 1; set <= sets; set++)); do
+    clsweep run --repeat 3 --resume --quiet --output "$folder/$set.csv" "${@:3}" >/dev/null
+done
+
+doubled() {
+    # shellcheck disable=SC2016 # the dollars are Miller's
+    mlr --csv put 'if ($status == "ok") {
+        $median_ns *= 2;
+        if (is_not_empty($gb_per_s)) { $gb_per_s = fmtnum($bytes_moved / $median_ns, "%.8f") }
+    }' "$1"
+}
+
+verdicts() {
+    clsweep compare "$1" "$2" --points --columns verdict --no-header | grep .
+}
+
+# share TITLE PATTERN: how many of the verdicts on standard input match.
+share() {
+    awk -v title="$1" -v pattern="$2" '$0 ~ pattern { hits++ }
+        END { printf "%s: %d of %d (%.2f%%)\n", title, hits, NR, 100 * hits / NR }'
+}
+
+for ((a = 1; a <= sets; a++)); do
+    for ((b = a + 1; b <= sets; b++)); do
+        verdicts "$folder/$a.csv" "$folder/$b.csv"
+    done
+done | share "identical runs called faster or slower" 'faster|slower'
+
+for ((a = 1; a <= sets; a++)); do
+    for ((b = 1; b <= sets; b++)); do
+        if ((a != b)); then
+            doubled "$folder/$b.csv" | verdicts "$folder/$a.csv" -
+        fi
+    done
+done | share "twofold slowdowns called slower" 'slower'

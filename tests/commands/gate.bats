@@ -1,0 +1,98 @@
+#!/usr/bin/env bats
+# compare --fail-slower
+
+load common
+load rows
+
+# side FILE FIRST SECOND [NAME=VALUE...]: two points.
+side() {
+    printf 'local_size=64;%s\nlocal_size=128;%s\n' "$2" "$3" | results "${@:4}" >"$1"
+}
+
+setup_file() {
+    export STEADY=rate=100/101/102 HALF=rate=50/51/52
+}
+
+@test "equal runs pass" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv "$STEADY" rate=99/101/103 "driver=Test 2.0"
+    run -0 clsweep compare old.csv new.csv --fail-slower 5
+    contains "$output" "the gate passes: 0 of 2 points"
+}
+
+@test "a slower point trips it, also when the best is unchanged" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv "$STEADY" "$HALF"
+    run --separate-stderr -1 clsweep compare old.csv new.csv --fail-slower 10 --format table
+    contains "$stderr" "local=128: slower, at 0.50x"
+    contains "$output" "local=128"
+    lacks "$output" "local=64"
+    run -0 clsweep compare old.csv new.csv --fail-slower 150
+    run -0 clsweep compare new.csv old.csv --fail-slower 10
+}
+
+@test "a point that was ok and now fails trips it; one that always failed does not" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv "$STEADY" status=crash
+    run -1 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$output" "was ok, now crash"
+    run -0 clsweep compare new.csv new.csv --fail-slower 10
+}
+
+@test "a point that is now skipped is remarked on" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv "$STEADY" status=skipped
+    run -0 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$output" "not compared: 1 point"
+}
+
+@test "it trips when nothing matches" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv "$STEADY" "$STEADY" bytes=1000000
+    head -1 old.csv >empty.csv
+    for other in new.csv empty.csv; do
+        run -1 clsweep compare old.csv "$other" --fail-slower 10
+        contains "$output" "no points match"
+    done
+}
+
+@test "under three repeats a side it exits 2 and says to use --repeat" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv rate=50/51 rate=50/51
+    run -2 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$output" "--repeat 3"
+}
+
+# machine FILE GPU CPU [NAME=VALUE...]: two devices and host code. An empty GPU leaves it out.
+machine() {
+    {
+        [[ -z $2 ]] || echo "$2"
+        echo "device=CPU;device_type=cpu;device_index=1;$3"
+        echo "device=CPU;device_type=host;device_index=;variant=host-serial;$STEADY"
+    } | results "${@:4}" >"$1"
+}
+
+@test "each device is set against itself, also on a new host" {
+    machine old.csv "$STEADY" rate=10/10/10
+    machine new.csv "$STEADY" rate=10/10/10 host=beta
+    machine slow.csv "$STEADY" rate=5/5/5
+    run -0 clsweep compare old.csv new.csv --fail-slower 10
+    run -0 clsweep compare new.csv old.csv --fail-slower 10 --baseline old.csv
+    run -1 clsweep compare old.csv slow.csv --fail-slower 10
+    run -1 clsweep compare old.csv slow.csv --fail-slower 10 --by file
+}
+
+@test "a device that the new driver renames is still itself" {
+    machine old.csv "$STEADY" rate=10/10/10
+    machine new.csv "$HALF" rate=10/10/10 "device=Renamed GPU"
+    run -1 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$output" "1 of 3 points slower"
+}
+
+@test "a device that has gone trips it, and a new one does not" {
+    machine old.csv "$STEADY" rate=10/10/10
+    machine new.csv "" rate=10/10/10
+    run -1 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$output" "Test GPU old.csv is in the baseline only"
+    run -0 clsweep compare new.csv old.csv --fail-slower 10
+}

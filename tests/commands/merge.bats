@@ -1,0 +1,52 @@
+#!/usr/bin/env bats
+
+load common
+load rows
+
+@test "clean files come out byte for byte, under one header" {
+    echo "rate=10/7.012" | results >a.csv
+    echo 'rate=20;label=a "b", c' | results >b.csv
+    clsweep merge a.csv - -o all.csv <b.csv
+    (cat a.csv && tail -n+2 b.csv) | cmp - all.csv
+}
+
+@test "a file can be cleaned in place, and foreign columns are named" {
+    echo "rate=10" | results >clean.csv
+    mlr --csv --ofs ';' cat -N mine clean.csv >a.csv
+    chmod 640 a.csv
+    run -0 clsweep merge a.csv -o a.csv
+    contains "$output" "a.csv: leaving out columns that are not clsweep's: mine"
+    cmp clean.csv a.csv
+    same "$(stat -c %a a.csv)" 640
+}
+
+@test "a bad input leaves the output as it was" {
+    echo "rate=10/11" | results >a.csv
+    head -c -60 a.csv >torn.csv
+    echo precious >out.csv
+    run -2 clsweep merge a.csv torn.csv -o out.csv
+    contains "$output" "torn.csv:3: the row is torn"
+    same "$(cat out.csv*)" precious
+}
+
+@test "it does not read what the shell is writing" {
+    echo "rate=10" | results >a.csv
+    run -2 bash -c 'clsweep merge a.csv >>a.csv'
+    same "$(rows a.csv)" 1
+}
+
+@test "--where and --columns choose rows and columns" {
+    printf 'rate=10\nstatus=error;detail=why;params=N=3\n' | results >a.csv
+    same "$(clsweep merge a.csv --where 'status!=ok' --columns N,detail --no-header)" 3,why
+}
+
+@test "a formula stays text through any number of merges" {
+    echo 'rate=10;label==SUM(A1)' | results >a.csv
+    same "$(clsweep merge a.csv | clsweep merge - --columns label --no-header)" "'=SUM(A1)"
+}
+
+@test "output that cannot be written exits 3" {
+    echo "rate=10" | results >a.csv
+    run -3 clsweep merge a.csv -o /dev/full
+    run -3 clsweep merge a.csv -o nowhere/out.csv
+}

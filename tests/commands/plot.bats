@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+
+load common
+load rows
+
+# The text that an SVG shows, a line for each piece.
+words() {
+    sed -n 's/.*<text>\(<tspan[^>]*>\)\?\([^<]*\)<.*/\2/p' "$1"
+}
+
+@test "a run gets every kind of picture, with units" {
+    suite 100 1073741824 >gpu.csv
+    suite 1 268435456 device=Small host=beta >cpu.csv
+    clsweep plot gpu.csv cpu.csv --dir new/folder >list.csv
+    same "$(column list.csv file | sort)" "$(find new/folder -type f | sort)"
+    cd new/folder
+    same "$(echo small-*)" "small-fill-patterns.svg small-memset-blocked-constant-heat.svg \
+small-square-break-even.svg small-transfer-sizes.svg"
+    for picture in devices.svg *-heat.svg *-patterns.svg *-sizes.svg; do
+        contains "$(words "$picture")" "bandwidth (GB/s"
+    done
+    contains "$(words devices.svg)" "Small"
+    contains "$(words test-gpu-fill-patterns.svg)" "best kernel: 4000 GB/s"
+    contains "$(words test-gpu-transfer-sizes.svg)" "write pinned"
+}
+
+@test "the break-even size is where the device starts to win for good" {
+    suite 100 1073741824 >gpu.csv
+    suite 1 268435456 device=Small host=beta >cpu.csv
+    clsweep plot gpu.csv cpu.csv
+    contains "$(words test-gpu-square-break-even.svg)" \
+        "The kernel alone beats the host from 64 KiB. With transfers it beats the host from 4 MiB."
+    contains "$(words small-square-break-even.svg)" "With transfers it does not break even."
+}
+
+@test "the heat map names its best and its failed cells" {
+    printf 'global_size=%s;local_size=%s;%s\n' 1024 0 rate=12 1024 64 rate=25 2048 0 status=crash \
+        2048 64 status=skipped | results >a.csv
+    clsweep plot a.csv
+    run -0 words test-gpu-memset-blocked-constant-heat.svg
+    contains "$output" "Best (framed): 25.0 GB/s at global=1024 local=64. Cross: failed."
+    for word in crash skipped auto "2 Ki" 12.0; do
+        grep -qx "$word" <<<"$output"
+    done
+}
+
+@test "a kernel's shapes of equal size get cells of their own" {
+    printf 'params=global=64x64 local=%s;median_ns=%s\n' 16x16 2000 32x8 3000 |
+        results benchmark=kernel variant=blur global_size=4096 local_size=256 data= bytes= >a.csv
+    clsweep plot a.csv
+    same "$(words test-gpu-kernel-blur-heat.svg | grep -cx '16x16\|32x8\|2.00\|3.00\|time (µs)')" 5
+}
+
+@test "names stay text, and cannot choose where files go" {
+    # shellcheck disable=SC2016 # nothing may expand these
+    local name='../`touch x`"'\''$(touch y)_1^2@a%s\n<b>&'
+    suite 1 268435456 | mlr --csv put -s name="$name" \
+        'if ($device_type == "gpu") { $device = @name } if ($benchmark == "transfer") { $variant = @name[1:14] . "<b>" }' >a.csv
+    clsweep plot a.csv --dir out
+    same "$(echo *)" "a.csv out"
+    for picture in out/*.svg; do
+        contains "$(words "$picture")" "$(sed 's/&/\&amp;/; s/</\&lt;/' <<<"${name%>*}")"
+        lacks "$(cat "$picture")" "<b>"
+    done
+}
+
+@test "--png writes PNG files" {
+    echo rate=10 | results >a.csv
+    same "$(clsweep plot a.csv --png --columns file --no-header)" ./devices.png
+    same "$(head -c 4 devices.png | tail -c 3)" PNG
+}
+
+@test "without gnuplot it says what to install" {
+    echo rate=10 | results >a.csv
+    run -3 env PATH="$BUILD/bin" clsweep plot a.csv --dir out
+    contains "$output" "Install gnuplot-nox"
+    [[ ! -e out ]]
+}
+
+@test "with nothing to draw it exits 4" {
+    echo status=skipped | results >a.csv
+    run -4 clsweep plot a.csv
+}
