@@ -106,6 +106,11 @@ static void learn_group_size(trial *t, void *state) {
 }
 
 static void summarise(const findings *found, text *out) {
+    finding_query query = query_for("barrier", NULL);
+    query.status = STATUS_WRONG;
+    if (findings_next(found, &query, NULL)) {
+        text_add(out, "A return ahead of a barrier gives WRONG data.\n");
+    }
     findings_add_best_shape(found, query_for("barrier", "none-return"), "With a barrier", out);
     findings_add_best_shape(found, query_for("barrier", "no-barrier"), "Without one", out);
     findings_add_best_shape(found, query_for("barrier", "some-groups-return"),

@@ -84,8 +84,8 @@ static const variant VARIANTS[] = {
 };
 
 static const grid DEFAULTS[] = {
-    {FULL_ONLY, NULL, {.batch = "10,100,1000", .global = "1,1024"}},
-    {QUICK_ONLY, NULL, {.batch = "100", .global = "1"}},
+    {FULL_ONLY, NULL, {.batch = "10,100,1000", .global = "1", .local = "1,auto"}},
+    {QUICK_ONLY, NULL, {.batch = "100", .global = "1", .local = "1"}},
 };
 
 const benchmark launch_benchmark = {
@@ -97,7 +97,7 @@ const benchmark launch_benchmark = {
                               "How the cost falls with the batch's length.", NULL},
     .description = "Times are the host's, per launch. The kernel only counts its launches.",
     .variants = VARIANTS,
-    .usual = {.local = "auto"},
+
     GRIDS(DEFAULTS),
     .state_bytes = sizeof(launch_state),
     .plan = plan_point,

@@ -48,8 +48,10 @@ static void plan_point(plan *out) {
         plan_buffer(out, host_side_of(p->memory), p->size);
         plan_buffer(out, host_side_of(p->memory), p->size);
     }
-    out->events |= p->variant == ROUND_TRIP ? COMMANDS_TRANSFER : 0;
-    if (p->variant == DEVICE) {
+    if (p->variant == ROUND_TRIP) {
+        out->events |= COMMANDS_TRANSFER;
+        plan_crossing(out);
+    } else if (p->variant == DEVICE) {
         plan_device_side_only(out);
     }
 }
@@ -164,28 +166,31 @@ static const variant VARIANTS[] = {
 };
 
 #define SIZES "4K..large*4,large"
-#define QUICK_SIZES "64K,large"
-#define GPU_SHAPE .layout = "interleaved", .width = "1", .unroll = "4"
+#define QUICK_SIZES "64K,4M,large"
+#define GPU_SHAPE .layout = "interleaved", .width = "4", .unroll = "1"
+
 #define CPU_SHAPE .layout = "blocked", .width = "16", .unroll = "4"
 
 static const grid DEFAULTS[] = {
-    {FULL_ONLY, "host-serial host-threads", {.size = SIZES}},
-    {QUICK_ONLY, "host-serial host-threads", {.size = QUICK_SIZES}},
+    {FULL_ONLY, "host-serial", {.size = "4K..256M*4"}},
+    {FULL_ONLY, "host-threads", {.size = SIZES}},
+    {QUICK_ONLY, "host-serial", {.size = "64K,4M"}},
+    {QUICK_ONLY, "host-threads", {.size = QUICK_SIZES}},
     {GPU_ONLY | FULL_ONLY, "device", {.size = SIZES, GPU_SHAPE}},
     {GPU_ONLY | FULL_ONLY,
      "device",
      {.layout = "interleaved", .width = "1,4", .unroll = "1,4", .local = "auto,128..1024"}},
-    {GPU_ONLY | FULL_ONLY, "round-trip", {.size = SIZES, .memory = "pinned", GPU_SHAPE}},
+    {GPU_ONLY | FULL_ONLY, "round-trip", {.size = "4K..256M*4", .memory = "pinned", GPU_SHAPE}},
     {GPU_ONLY | FULL_ONLY, "round-trip", {.size = "4K..64M*4", .memory = "pageable", GPU_SHAPE}},
     {GPU_ONLY | QUICK_ONLY, "device", {.size = QUICK_SIZES, GPU_SHAPE}},
-    {GPU_ONLY | QUICK_ONLY, "round-trip", {.size = QUICK_SIZES, .memory = "pinned", GPU_SHAPE}},
+    {GPU_ONLY | QUICK_ONLY, "round-trip", {.size = "64K,4M", .memory = "pinned", GPU_SHAPE}},
     {CPU_ONLY | FULL_ONLY, "device", {.size = SIZES, CPU_SHAPE}},
     {CPU_ONLY | FULL_ONLY,
      "device",
      {.layout = "all", .width = "1,16", .unroll = "1,4", .local = "auto,256"}},
     {CPU_ONLY | FULL_ONLY, "round-trip", {.size = SIZES, .memory = "pageable", CPU_SHAPE}},
     {CPU_ONLY | QUICK_ONLY, "device", {.size = QUICK_SIZES, CPU_SHAPE}},
-    {CPU_ONLY | QUICK_ONLY, "round-trip", {.size = "64K", .memory = "pageable", CPU_SHAPE}},
+    {CPU_ONLY | QUICK_ONLY, "round-trip", {.size = "64K,4M", .memory = "pageable", CPU_SHAPE}},
 };
 
 const benchmark square_benchmark = {

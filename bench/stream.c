@@ -103,10 +103,14 @@ static const variant VARIANTS[] = {
 
 static const grid DEFAULTS[] = {
     {GPU_ONLY | FULL_ONLY, "read", {.width = "4", .unroll = "4..64*4", .local = "auto,128..1024"}},
+    // The launch is still 2% of a read of 1 GiB.
+    {GPU_ONLY | FULL_ONLY,
+     "read",
+     {.size = "2G", .width = "4,8", .unroll = "64,128", .local = "256,1024"}},
     {GPU_ONLY | FULL_ONLY,
      "copy triad",
      {.width = "1,4", .unroll = "1,4", .local = "auto,128..1024"}},
-    {GPU_ONLY | QUICK_ONLY, "read", {.width = "4", .unroll = "16"}},
+    {GPU_ONLY | QUICK_ONLY, "read", {.width = "4", .unroll = "64"}},
     {GPU_ONLY | QUICK_ONLY, "copy triad", {.width = "4", .unroll = "1"}},
     {CPU_ONLY | FULL_ONLY,
      "read",

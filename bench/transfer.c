@@ -31,6 +31,9 @@ static void plan_point(plan *out) {
     out->bytes_moved = directions * p->size;
     out->events = staged ? 0 : COMMANDS_TRANSFER;
     out->host_timed = staged;
+    if (has_host_side) {
+        plan_crossing(out);
+    }
     // Across a bus, a cache can only speed up the copying of pageable memory, on the host.
     if (p->variant == COPY || (out->device->traits & TRAIT_HOST_MEMORY)) {
         plan_footprint(out, out->device, p->variant == COPY ? 2 * p->size : 2 * out->bytes_moved);
@@ -175,8 +178,12 @@ static void run_unmap(trial *t, void *state) {
 static void summarise(const findings *found, text *out) {
     static const char *const OUTWARD[] = {"write", "map-write", "staged-write", NULL};
     static const char *const INWARD[] = {"read", "map-read", "staged-read", NULL};
-    findings_add_routes(found, "transfer", OUTWARD, "Fastest route to the device", out);
-    findings_add_routes(found, "transfer", INWARD, "Fastest route from the device", out);
+    finding_query query = query_for("transfer", NULL);
+    findings_add_routes(found, query, OUTWARD, "Fastest route to the device", out);
+    findings_add_routes(found, query, INWARD, "Fastest route back", out);
+    query.like.memory = MEMORY_PAGEABLE;
+    findings_add_routes(found, query, OUTWARD, "Out of pageable memory", out);
+    findings_add_routes(found, query, INWARD, "Into pageable memory", out);
     findings_add_best_shape(found, query_for("transfer", "duplex"), "Both directions at once", out);
     findings_add_best_shape(found, query_for("transfer", "copy"), "Copy within the device", out);
 }
@@ -200,9 +207,11 @@ static const variant VARIANTS[] = {
 #define OTHER_KINDS "use-host-ptr,alloc-host-ptr,copy-host-ptr,svm-coarse,svm-fine"
 
 static const grid DEFAULTS[] = {
-    {FULL_ONLY, "write read duplex", {.memory = "pinned"}},
+    {FULL_ONLY, "write read", {.memory = "pinned"}},
+    {FULL_ONLY, "duplex", {.size = "4K..256M*4", .memory = "pinned"}},
     {FULL_ONLY, "write read staged-write staged-read", {.memory = "pageable"}},
-    {FULL_ONLY, "map-read map-write copy", {.memory = "device"}},
+    {FULL_ONLY, "map-read map-write", {.size = "4K..256M*4", .memory = "device"}},
+    {FULL_ONLY, "copy", {.memory = "device"}},
     {FULL_ONLY, "write read map-read map-write copy", {.size = "64M", .memory = OTHER_KINDS}},
     {QUICK_ONLY, "write read duplex", {.size = "64M", .memory = "pinned"}},
     {QUICK_ONLY, "write read staged-write staged-read", {.size = "64M", .memory = "pageable"}},

@@ -7,6 +7,7 @@
 # CUDA runtime (given nvcc and a GPU) and a bare launch loop (given cc); a missing one is left out.
 # It measures the first device of the type, so on a machine with several GPUs show it only one.
 set -euo pipefail
+export LC_ALL=C
 
 type=${1:?usage: peers.sh gpu|cpu FOLDER}
 out=${2:?usage: peers.sh gpu|cpu FOLDER}
@@ -43,7 +44,14 @@ ratio() {
         'BEGIN {printf "%-52s %10.2f %10.2f %7.3f\n", name, a, b, a / b}'
 }
 
-cuda() { awk -F, -v name="$1" '$1 == name {print $2}' "$out/cuda.csv"; }
+# The bus is shared with the rest of the machine, so both sides get their best size from 64 MiB up.
+pinned() {
+    awk -F, -v v="^($1)$" '$1 == "transfer" && $2 ~ v && $11 == "pinned" && $4 >= 2^26 {print $15}' \
+        "$out/suite.csv" | highest
+}
+
+cuda() { awk -F, -v name="$1" '$1 == name {print $2}' "$out/cuda.csv" | highest; }
+highest() { sort -n | tail -n 1; }
 median() { sort -n | awk '{all[NR] = $1} END {print all[int((NR + 1) / 2)]}'; }
 
 rm -f "$out/suite.csv" "$out/quick.csv"
@@ -74,7 +82,7 @@ fi
 if cc -O2 -o "$work/bare_launch" "$here/peers/bare_launch.c" -lOpenCL; then
     for _ in 1 2 3 4 5; do
         "$work/bare_launch" "$type" | paste -sd' ' >>"$work/bare"
-        clsweep launch -d "$device" -q --variant round-trip --global 1 --samples 20001 \
+        clsweep launch -d "$device" -q --variant round-trip --global 1 --local auto --samples 20001 \
             --columns median_ns --no-header >>"$work/ours"
     done
 fi
@@ -88,12 +96,12 @@ ratio 'square / CUDA device copy' "$(best square device)" "$(cuda copy)"
 ratio 'stream copy / CUDA device copy' "$(best stream copy)" "$(cuda copy)"
 ratio 'transfer copy / CUDA device copy' "$(best transfer copy)" "$(cuda copy)"
 ratio "stream read / clpeak's best global bandwidth" "$(best stream read)" "$clpeak_best"
-ratio "pinned write / CUDA's" "$(best transfer write pinned)" "$(cuda write)"
-ratio "pinned read / CUDA's" "$(best transfer read pinned)" "$(cuda read)"
+ratio "pinned write / CUDA's" "$(pinned write)" "$(cuda write)"
+ratio "pinned read / CUDA's" "$(pinned read)" "$(cuda read)"
 if [[ $type == gpu ]]; then
     ratio 'staged write / pageable write' "$(best transfer staged-write)" "$(best transfer write pageable)"
     ratio 'staged read / pageable read' "$(best transfer staged-read)" "$(best transfer read pageable)"
-    ratio 'duplex / one direction' "$(best transfer duplex)" "$(best transfer 'write|read' pinned)"
+    ratio 'duplex / one direction' "$(pinned duplex)" "$(pinned 'write|read')"
 else
     ratio 'device square / host threads' "$(best square device)" "$(best square host-threads)"
 fi

@@ -106,7 +106,7 @@ static bool nearly_enough(const measurement *m, const sampling *rule, int64_t el
                               : m->planned->quick ? QUICK_BUDGET_NS
                                                   : BUDGET_NS;
     if (count < FEWEST_SAMPLES) {
-        return count >= FEWEST_SLOW_SAMPLES && elapsed_ns >= 5 * budget_ns;
+        return count >= FEWEST_SLOW_SAMPLES && elapsed_ns >= 3 * budget_ns;
     }
     if (elapsed_ns >= budget_ns ||
         count >= (rule->time_ns > 0 ? MOST_SAMPLES : MOST_DEFAULT_SAMPLES)) {
@@ -124,14 +124,15 @@ static bool nearly_enough(const measurement *m, const sampling *rule, int64_t el
 static void warm_up_and_sample(measurement *m, const sampling *rule) {
     scope *const s = &m->t.cl;
     session_enter(s->session, PHASE_WARM_UP);
-    m->first_ns = run_once(m).wall_ns;
-    // The first run may have spent its time compiling, which warms nothing.
-    const int64_t warm_start = os_now_ns();
-    while (scope_ok(s) && m->first_ns < SECOND && os_now_ns() - warm_start < WARM_UP_NS &&
-           !(rule->samples > 0 && m->count++ >= (size_t)rule->samples)) {
+    const sample first = run_once(m);
+    m->first_ns = first.wall_ns;
+    // The host's time for the first run may have gone into compiling, which warms nothing.
+    const int64_t warm_ns = first.event_ns == ABSENT ? first.wall_ns : first.event_ns;
+    const int64_t until = os_now_ns() + WARM_UP_NS - warm_ns;
+    for (int64_t left = rule->samples > 0 ? rule->samples : INT64_MAX;
+         left > 0 && scope_ok(s) && os_now_ns() < until; left--) {
         run_once(m);
     }
-    m->count = 0;
     session_enter(s->session, PHASE_SAMPLE);
     const int64_t start = os_now_ns();
     while (scope_ok(s) && !nearly_enough(m, rule, os_now_ns() - start)) {

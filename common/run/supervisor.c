@@ -64,10 +64,7 @@ static void record(pass *p, const sweep *from, const plan *planned, const outcom
         all->view_error = errno;
     }
     tally_row(&all->tally, row, o->notes);
-    finding found = {from->benchmark, planned->p,     row->status,  o->notes,
-                     row->median_ns,  row->queued_ns, row->gb_per_s};
-    copy_line(found.params, sizeof found.params, row->params);
-    findings_add(&p->job->found, &found);
+    findings_add(&p->job->found, planned, row, o->notes);
 }
 
 static void wait_to_let_go(const pass *p) {

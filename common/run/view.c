@@ -97,7 +97,9 @@ static void begin_section(view *v, const sweep *s, const result *first) {
     }
     add_axes(v, s);
     if (!v->settings->dry_run) {
-        add_field(v, "gb_per_s");
+        const bool has_sizes =
+            (benchmark_axes(s->benchmark) & HAS(AXIS_SIZE)) || s->benchmark->count_cases;
+        add_field(v, has_sizes ? "gb_per_s" : "queued_ns");
         add_field(v, "median_ns");
         add_shown(v, NULL, SHOW_SPREAD, (sheet_column){"+-", 5});
     }

@@ -51,6 +51,10 @@ int64_t device_cache_bytes(const device_info *device) {
     return MAX(device->cache_bytes, 64 * MIB);
 }
 
+int64_t device_roomy_bytes(const device_info *device) {
+    return MIN(device->max_buffer_bytes - 2 * GUARD_BYTES, device->memory_bytes / 5);
+}
+
 int64_t device_large_bytes(const device_info *device, bool quick) {
     if (device->traits & TRAIT_SIMULATED) {
         return 16 * KIB;
@@ -60,8 +64,7 @@ int64_t device_large_bytes(const device_info *device, bool quick) {
     while (!quick && bytes < GIB && bytes / 4 < device_cache_bytes(device)) {
         bytes *= 2;
     }
-    const int64_t limit = MIN(device->max_buffer_bytes - 2 * GUARD_BYTES, device->memory_bytes / 5);
-    while (bytes > limit && bytes > 16 * KIB) {
+    while (bytes > device_roomy_bytes(device) && bytes > 16 * KIB) {
         bytes /= 2;
     }
     return bytes;

@@ -52,8 +52,10 @@ bool device_has_memory(const device_info *device, int64_t kind);
 // The cache size to reckon with, which is more than some drivers report.
 int64_t device_cache_bytes(const device_info *device);
 
-// The size that `large` stands for: well beyond the caches, and within the device's limits even
-// for three buffers.
+// The largest size of which the device holds three buffers with room to spare.
+int64_t device_roomy_bytes(const device_info *device);
+
+// The size that `large` stands for: well beyond the caches, but no more than the above.
 int64_t device_large_bytes(const device_info *device, bool quick);
 
 // The devices of `all` that any of the comma-separated terms in `wishes` asks for, or all of them

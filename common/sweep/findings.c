@@ -20,7 +20,7 @@ static bool same_kind(const finding *a, const finding *b) {
            (a->p.local == 0) == (b->p.local == 0);
 }
 
-void findings_add(findings *self, const finding *row) {
+static void keep(findings *self, const finding *row) {
     finding *smallest = NULL;
     for (finding *kept = self->items; kept && kept < self->items + self->count; kept++) {
         if (same_kind(kept, row)) {
@@ -35,6 +35,13 @@ void findings_add(findings *self, const finding *row) {
     } else if (smallest && smallest->p.size < row->p.size) {
         *smallest = *row; // summaries lead with the largest size
     }
+}
+
+void findings_add(findings *self, const plan *planned, const result *row, unsigned notes) {
+    finding found = {planned->benchmark, planned->p,   row->status,    notes,
+                     row->median_ns,     row->wall_ns, row->queued_ns, row->gb_per_s};
+    copy_line(found.params, sizeof found.params, row->params);
+    keep(self, &found);
 }
 
 void findings_free(findings *self) {
@@ -97,7 +104,7 @@ static void add_shape(const finding *f, bool with_variant, text *out) {
     static const axis_id SHOWN[] = {AXIS_LOCAL, AXIS_UNROLL, AXIS_WIDTH};
     text shape = {0};
     for (size_t i = 0; i < COUNT_OF(SHOWN); i++) {
-        if (f->p.at[SHOWN[i]] != ABSENT) {
+        if (f->p.at[SHOWN[i]] != ABSENT && (benchmark_axes(f->benchmark) & HAS(SHOWN[i]))) {
             text_join(&shape, ", ", AXES[SHOWN[i]].name);
             text_printf(&shape, " %s", axis_spell(SHOWN[i], f->p.at[SHOWN[i]]).s);
         }
@@ -123,7 +130,7 @@ void findings_add_best_shape(const findings *self, finding_query query, const ch
     } else {
         text_printf(out, "%s: %s GB/s", title, readable_rate(best->gb_per_s).s);
     }
-    if (best->p.size != ABSENT) {
+    if (benchmark_axes(best->benchmark) & HAS(AXIS_SIZE)) {
         text_printf(out, " at %s", readable_bytes(best->p.size).s);
     }
     add_shape(best, !query.variant, out);
@@ -139,55 +146,47 @@ void findings_add_best_shape(const findings *self, finding_query query, const ch
     text_add(out, "\n");
 }
 
-static const finding *fastest_route(const findings *self, finding_query query,
-                                    const char *const *variants) {
-    const finding *fastest = NULL;
-    for (; *variants; variants++) {
-        query.variant = *variants;
-        const finding *const f = findings_best(self, &query);
-        fastest = f && (!fastest || f->median_ns < fastest->median_ns) ? f : fastest;
-    }
-    return fastest;
-}
-
 static bool same_route(const finding *a, const finding *b) {
     // Mappings that move nothing differ only by noise.
     return (a->notes & b->notes & NOTE_ZERO_COPY) ||
            (a->p.variant == b->p.variant && a->p.memory == b->p.memory);
 }
 
-static void add_route(const finding *first, const finding *last, text *out) {
-    text_printf(out, "  %s", readable_bytes(first->p.size).s);
-    if (first != last) {
-        text_printf(out, " to %s", readable_bytes(last->p.size).s);
+// The route so far stays the fastest until another leads by more than noise.
+static const finding *fastest_route(const findings *self, finding_query query,
+                                    const char *const *variants, const finding *so_far) {
+    const finding *fastest = NULL;
+    double least_ns = INFINITY;
+    for (; *variants; variants++) {
+        query.variant = *variants;
+        for (const finding *f = NULL; (f = findings_next(self, &query, f));) {
+            const double ns = (double)f->wall_ns * (so_far && same_route(f, so_far) ? 0.9 : 1);
+            fastest = ns < least_ns ? f : fastest;
+            least_ns = MIN(ns, least_ns);
+        }
     }
-    text_printf(out, ": %s, %s, ", variant_of(last), axis_spell(AXIS_MEMORY, last->p.memory).s);
-    if (isnan(last->gb_per_s)) {
-        text_printf(out, "zero-copy in %s\n", readable_time(last->median_ns).s);
-    } else {
-        text_printf(out, "%s%s GB/s\n", first != last ? "reaching " : "",
-                    readable_rate(last->gb_per_s).s);
-    }
+    return fastest;
 }
 
-void findings_add_routes(const findings *self, const char *benchmark_name,
-                         const char *const *variants, const char *title, text *out) {
-    const finding_query any = query_for(benchmark_name, NULL);
-    const finding *first = NULL;
+void findings_add_routes(const findings *self, finding_query query, const char *const *variants,
+                         const char *title, text *out) {
     const finding *last = NULL;
-    for (finding_query at = any;
-         (at.like.size = findings_next_size(self, &any, at.like.size)) != ABSENT;) {
-        const finding *const fastest = fastest_route(self, at, variants);
-        if (fastest && !first) {
-            text_printf(out, "%s:\n", title);
-            first = fastest;
-        } else if (fastest && !same_route(fastest, last)) {
-            add_route(first, last, out);
-            first = fastest;
+    for (finding_query at = query;
+         (at.like.size = findings_next_size(self, &query, at.like.size)) != ABSENT;) {
+        const finding *const f = fastest_route(self, at, variants, last);
+        if (f && !(last && same_route(f, last))) {
+            text_printf(out, "%s%s %s", last ? "" : title, last ? "," : ":", variant_of(f));
+            if (query.like.memory == ABSENT) {
+                text_printf(out, " (%s)", axis_spell(AXIS_MEMORY, f->p.memory).s);
+            }
+            text_printf(out, " from %s", readable_bytes(f->p.size).s);
         }
-        last = fastest ? fastest : last;
+        last = f ? f : last;
     }
-    if (first) {
-        add_route(first, last, out);
+    if (last && isnan(last->gb_per_s)) {
+        text_add(out, "; zero-copy\n");
+    } else if (last) {
+        text_printf(out, "; %s GB/s at %s\n", readable_rate(last->gb_per_s).s,
+                    readable_bytes(last->p.size).s);
     }
 }

@@ -1,8 +1,7 @@
 // The little that a closing summary needs to remember of a sweep of any length.
 #pragma once
 
-#include "results/outcome.h"
-#include "sweep/benchmark.h"
+#include "sweep/plan.h"
 
 // The best row among those that differ only in shape and repeat. Rows with the driver's local size
 // and rows of each other status are kept apart.
@@ -11,7 +10,7 @@ typedef struct {
     point p;
     row_status status;
     unsigned notes;
-    int64_t median_ns, queued_ns;
+    int64_t median_ns, wall_ns, queued_ns;
     double gb_per_s;
     char params[200];
 } finding;
@@ -23,7 +22,7 @@ struct findings {
     const findings *host; // those of the host variants, which every look-up includes
 };
 
-void findings_add(findings *self, const finding *row);
+void findings_add(findings *self, const plan *planned, const result *row, unsigned notes);
 void findings_free(findings *self);
 
 // What to look for. `like` starts as point_empty(), where ABSENT matches anything.
@@ -53,6 +52,7 @@ int64_t findings_next_size(const findings *self, const finding_query *query, int
 void findings_add_best_shape(const findings *self, finding_query query, const char *title,
                              text *out);
 
-// Adds the fastest of `variants` (which ends with NULL) and its memory kind, by range of sizes.
-void findings_add_routes(const findings *self, const char *benchmark_name,
-                         const char *const *variants, const char *title, text *out);
+// Adds a line with the fastest of `variants` (which ends with NULL) and its memory kind, for each
+// range of sizes. It goes by the host's clock, the only one that sees all of every route.
+void findings_add_routes(const findings *self, finding_query query, const char *const *variants,
+                         const char *title, text *out);

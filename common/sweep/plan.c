@@ -83,6 +83,13 @@ void plan_launch(plan *self) {
     }
 }
 
+void plan_crossing(plan *self) {
+    // To cross a bus, the driver first copies pageable memory, and its event may leave that out:
+    // NVIDIA's gives a pageable write of 1 MiB the speed of a pinned one.
+    self->host_timed |=
+        self->p.memory != MEMORY_PINNED && !(self->device->traits & TRAIT_HOST_MEMORY);
+}
+
 void plan_footprint(plan *self, const device_info *where, int64_t bytes) {
     // At twice the cache's size, up to half of the accesses can still hit.
     if (bytes / 2 <= device_cache_bytes(where)) {

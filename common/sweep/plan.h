@@ -47,6 +47,9 @@ void plan_exact_floats(plan *self);
 // The point launches p.global work-items in groups of p.local. Skips it if they do not fit.
 void plan_launch(plan *self);
 
+// A run writes or reads between the host's side of p.memory and the device.
+void plan_crossing(plan *self);
+
 // Notes `cache-sized` if a run goes over `bytes` and these could stay in the cache of `where`.
 void plan_footprint(plan *self, const device_info *where, int64_t bytes);
 

@@ -76,9 +76,11 @@ static void pick_values(point *p, const number_list *lists, axis_set axes, int64
 // Defaults stay within the device's limits, or are left out; only given values become skips.
 static bool fit_to_device(const preset_maker *maker, point *p) {
     const device_info *const device = maker->sweep->device;
-    const int64_t most_bytes = maker->sweep->benchmark->holds ? INT64_MAX : maker->large_bytes;
-    p->size = MIN(p->size, most_bytes);
-    p->global = MIN(p->global, most_bytes / 4);
+    const bool ample = p->size > GIB && p->size <= device_roomy_bytes(device);
+    if (!ample && !maker->sweep->benchmark->holds) {
+        p->size = MIN(p->size, maker->large_bytes);
+    }
+    p->global = MIN(p->global, maker->large_bytes / 4);
     p->local = MIN(p->local, device->max_local);
     if (p->size != ABSENT && p->unroll != ABSENT && p->width != ABSENT) {
         p->local = MIN(p->local, MAX(1, p->size / (4 * p->width * p->unroll)));

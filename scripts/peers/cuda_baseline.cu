@@ -1,5 +1,6 @@
 // What the CUDA runtime reaches on the first GPU, for scripts/peers.sh to hold clsweep against.
-// Prints "name,GB/s" lines: medians by CUDA events over 1 GiB, counted as clsweep counts.
+// Prints "name,GB/s" lines: medians by CUDA events, counted as clsweep counts. Buffers are 1 GiB,
+// and for pinned transfers also 64 and 256 MiB.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -42,10 +43,12 @@ int main() {
     for (unsigned i = 0, word = 1; i < BYTES / sizeof *pinned; i++) {
         pinned[i] = word = word * 1664525u + 1013904223u;
     }
-    report("write", BYTES, 11,
-           [&] { return cudaMemcpyAsync(source, pinned, BYTES, cudaMemcpyHostToDevice); });
-    report("read", BYTES, 11,
-           [&] { return cudaMemcpyAsync(pinned, source, BYTES, cudaMemcpyDeviceToHost); });
+    for (size_t bytes = BYTES / 16; bytes <= BYTES; bytes *= 4) {
+        report("write", bytes, 11,
+               [&] { return cudaMemcpyAsync(source, pinned, bytes, cudaMemcpyHostToDevice); });
+        report("read", bytes, 11,
+               [&] { return cudaMemcpyAsync(pinned, source, bytes, cudaMemcpyDeviceToHost); });
+    }
     report("memset", BYTES, 101, [&] { return cudaMemsetAsync(target, 0x5e, BYTES); });
     report("copy", 2 * BYTES, 101,
            [&] { return cudaMemcpyAsync(target, source, BYTES, cudaMemcpyDeviceToDevice); });
