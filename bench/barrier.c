@@ -130,7 +130,7 @@ static const variant VARIANTS[] = {
 static const grid DEFAULTS[] = {
     {0, "all-return none-return no-barrier", {.global = "2", .local = "auto"}},
     {FULL_ONLY, NULL, {.global = "4M", .local = "auto,16..1024*4"}},
-    {QUICK_ONLY, NULL, {.global = "256K", .local = "64"}},
+    {QUICK_ONLY, NULL, {.global = "256K", .local = "32"}},
 };
 
 const benchmark barrier_benchmark = {

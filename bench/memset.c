@@ -155,7 +155,7 @@ const benchmark memset_benchmark = {
                           option_flag, &dump},
                          {0}},
     .variants = VARIANTS,
-    .usual = {.size = "large", .memory = "device", .data = "constant", .local = "256"},
+    .usual = {.size = "large", .memory = "device", .data = "constant", .local = "auto"},
     GRIDS(DEFAULTS),
     .any_two_fix_the_third = true,
     .configure = configure,

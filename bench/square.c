@@ -205,7 +205,7 @@ const benchmark square_benchmark = {
         "global size work: any two of --size, --global and --unroll fix the third, and "
         "the last work-items may have less to do.",
     .variants = VARIANTS,
-    .usual = {.size = "large", .memory = "device", .local = "256"},
+    .usual = {.size = "large", .memory = "device", .local = "auto"},
     GRIDS(DEFAULTS),
     .any_two_fix_the_third = true,
     .state_bytes = sizeof(square_state),

@@ -134,7 +134,7 @@ const benchmark stream_benchmark = {
         "bytes = global x unroll x width x 4, so any two of --size, --global and --unroll "
         "fix the third.",
     .variants = VARIANTS,
-    .usual = {.size = "large", .memory = "device", .layout = "interleaved", .local = "256"},
+    .usual = {.size = "large", .memory = "device", .layout = "interleaved", .local = "auto"},
     GRIDS(DEFAULTS),
     .any_two_fix_the_third = true,
     .plan = plan_point,

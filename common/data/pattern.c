@@ -3,7 +3,8 @@
 #include <string.h>
 
 #define BLOCK_BYTES ((int64_t)PATTERN_BLOCK_WORDS * 4)
-#define WORTH_THREADS_BYTES (256 * KIB)
+// On a busy machine, waking the threads can take milliseconds.
+#define WORTH_THREADS_BYTES (2 * MIB)
 
 static void generate_cycle(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
     size_t done = MIN(count, COUNT_OF(self->cycle));
@@ -111,7 +112,7 @@ uint8_t pattern_foreign_byte(const pattern *self, int64_t bytes) {
 
 void parallel_copy(void *to, const void *from, int64_t bytes) {
     const int64_t piece = 64 * KIB;
-    PARALLEL_FOR(if (bytes >= WORTH_THREADS_BYTES))
+    PARALLEL_FOR(if (bytes >= 4 * piece))
     for (int64_t at = 0; at < bytes; at += piece) {
         memcpy((char *)to + at, (const char *)from + at, (size_t)MIN(piece, bytes - at));
     }

@@ -4,7 +4,9 @@
 
 buffer *ring_buffer(scope *s) {
     session *const self = s->session;
-    if (!self->ring) {
+    // A scope that had already failed leaves a ring with no memory.
+    if (!self->ring || !self->ring->memory) {
+        buffer_destroy(s, self->ring);
         const int64_t room =
             MIN(self->device->memory_bytes / 16, self->device->max_buffer_bytes / 2);
         int64_t bytes = RING_BYTES;

@@ -122,7 +122,9 @@ static bool divide_work(plan *self, bool any_size) {
     if (!unroll_known) {
         p->unroll = other;
     } else if (p->global == ABSENT) {
-        p->global = any_size && p->local > 0 ? divide_up(other, p->local) * p->local : other;
+        // The driver can only choose a local size that divides the global one, so give it a choice.
+        const int64_t group = p->local > 0 ? p->local : MIN(other, 256);
+        p->global = any_size ? divide_up(other, group) * group : other;
     } else if (any_size ? p->global < other : p->global != other) {
         plan_skip(self,
                   "%" PRId64 " bytes at unroll %" PRId64 " and width %" PRId64
