@@ -4,6 +4,7 @@
 # Usage: scripts/calc-round-trip.sh FILE [FOLDER to keep the saved files in]
 set -euo pipefail
 
+COMPARED=benchmark,variant,bytes,local_size,params,group,status,gb_per_s,ratio,verdict
 original=${1:?usage: $0 FILE [FOLDER]}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -30,10 +31,10 @@ XML
 }
 
 answers() {
-    clsweep best - <"$1"
-    clsweep compare - <"$1"
-    clsweep compare - --points <"$1"
-}
+    clsweep best "$1"
+    clsweep compare "$original" - --columns "$COMPARED" <"$1"
+    clsweep compare "$original" - --columns "$COMPARED" --points <"$1"
+} 2>&1
 
 clsweep merge "$original" --format csv-semicolon -o "$work/semicolons.csv"
 round_trip english en-US 1033 "$original" 44 44

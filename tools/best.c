@@ -188,6 +188,10 @@ static exit_status show(const dataset *data, const string_list *by, const sheet_
         print_columns(&r, style);
     }
     free(r.items);
+    if (data->count == 0) {
+        complain("there are no rows, so there is no best");
+        return EXIT_NOTHING_TO_SHOW;
+    }
     if (r.count == 0) {
         complain("no row is ok, so there is no best: of %zu points, %zu failed", data->count,
                  failed);

@@ -38,7 +38,8 @@ static const char DESCRIPTION[] =
     "whose data fits a cache never faces one whose data does not. A FILE of - is standard "
     "input.\n\n"
     "A ratio above 1 is faster than the baseline. A verdict needs 3 repeats a side, and is faster "
-    "or slower when nine in ten pairs of repeats differ by more than the threshold.\n\n"
+    "or slower when nine in ten pairs of repeats differ by more than the threshold, and the change "
+    "stands out from the noise between repeats.\n\n"
     "The CSV has a row for each line and group. --columns takes any column of a result file, "
     "and: " LONG_EXTRAS ".";
 

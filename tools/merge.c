@@ -78,7 +78,10 @@ static void remark_on_foreign_columns(const string_list *foreign, void *context)
 static exit_status merge(merger *m, const char *destination) {
     m->storage = allocate(m->style.columns.count, sizeof *m->storage);
     name_check_add(&m->names, &m->style.columns, "");
-    const read_request request = {"benchmark", write_row, remark_on_foreign_columns, .context = m};
+    text needed = {0};
+    text_add(&needed, "benchmark");
+    add_names(&needed, &m->style.columns);
+    const read_request request = {needed.bytes, write_row, remark_on_foreign_columns, .context = m};
     const bool read =
         input_read(&m->in, &request) && (m->row_count == 0 || name_check_finish(&m->names, ""));
     if (read && !m->out) {
@@ -91,6 +94,7 @@ static exit_status merge(merger *m, const char *destination) {
     for (size_t i = 0; i < m->style.columns.count; i++) {
         text_free(&m->storage[i]);
     }
+    text_free(&needed);
     free(m->storage);
     free(m->cells);
     string_list_free(&m->names.unseen);

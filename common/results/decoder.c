@@ -59,6 +59,7 @@ bool decoder_start(decoder *d, const record *header, char separator, const char 
     d->separator = separator;
     d->whole_mark = d->rate_mark = 0;
     d->most_fields = header->count;
+    d->status_column = (size_t)(column_named("status") - COLUMNS);
     d->schema_column = (size_t)(column_named("schema") - COLUMNS);
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         d->position[i] = -1;
@@ -266,9 +267,17 @@ static bool has_known_schema(const decoder *d, const record *source, text *cause
     return schema <= RESULT_SCHEMA;
 }
 
+static bool has_status(const decoder *d, const record *source, text *cause) {
+    if (is_blank(field_of(d, source, d->status_column))) {
+        text_add(cause, "status is empty, so this is no result. Delete rows of totals or notes.");
+    }
+    return cause->length == 0;
+}
+
 bool decoder_row(decoder *d, const record *source, result *row, text *cause) {
     text_clear(&d->doubt);
-    if (!has_sound_shape(d, source, cause) || !has_known_schema(d, source, cause)) {
+    if (!has_sound_shape(d, source, cause) || !has_status(d, source, cause) ||
+        !has_known_schema(d, source, cause)) {
         return false;
     }
     size_t rate = 0;

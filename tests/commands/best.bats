@@ -1,10 +1,11 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # `run --separate-stderr` sets $stderr
 
 load common
 load rows
 
 sweep() {
-    results "$@" <<'ROWS'
+    results <<'ROWS'
 local_size=0;rate=30
 local_size=64;rate=20
 local_size=128;rate=40

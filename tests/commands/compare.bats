@@ -143,6 +143,13 @@ verdict() {
     same "$(verdict 100/101/102 50/51)" ""
 }
 
+@test "noise between repeats raises the bar, but not past a twofold change" {
+    same "$(verdict 100/101/120 90/91/92)" inconclusive
+    same "$(verdict 100/101/300 50/51/52)" slower
+    same "$(verdict 100/101/102/103/104/105/106/107/108/109 50/50/50/50/50/50/50/50/50/200)" slower
+
+}
+
 @test "a table is cut into blocks that fit the terminal" {
     printf 'label=a-rather-long-label-%s;rate=10\n' 1 2 3 4 5 | results >a.csv
     run -0 script -qec 'stty cols 100; clsweep compare a.csv --no-header' /dev/null

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # `run --separate-stderr` sets $stderr
 # compare --fail-slower
 
 load common
@@ -44,6 +45,13 @@ setup_file() {
     side new.csv "$STEADY" status=skipped
     run -0 clsweep compare old.csv new.csv --fail-slower 10
     contains "$output" "not compared: 1 point"
+}
+
+@test "a point that may be slower, but is too unsteady to tell, is remarked on" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv "$STEADY" rate=50/51/101
+    run -0 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$output" "inconclusive: 1 point with a slower median"
 }
 
 @test "it trips when nothing matches" {

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # dollars and backquotes are meant to stay as they are
 
 load common
 load rows
@@ -52,7 +53,6 @@ small-square-break-even.svg small-transfer-sizes.svg"
 }
 
 @test "names stay text, and cannot choose where files go" {
-    # shellcheck disable=SC2016 # nothing may expand these
     local name='../`touch x`"'\''$(touch y)_1^2@a%s\n<b>&'
     suite 1 268435456 | mlr --csv put -s name="$name" \
         'if ($device_type == "gpu") { $device = @name } if ($benchmark == "transfer") { $variant = @name[1:14] . "<b>" }' >a.csv

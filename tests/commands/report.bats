@@ -30,7 +30,7 @@ load rows
         lacks "$output" example.org
         contains "$output" "on machine 1"
     done
-    contains "$(clsweep report secret7/*.csv --show-hosts)" secret7.example.org
+    contains "$(clsweep report secret7/*.csv --show-hosts)" "on secret7"
 }
 
 @test "Markdown fits a GitHub comment, and failures do not crowd out the figures" {

@@ -9,7 +9,7 @@
 enum { MOST_NAMED = 5 };
 
 typedef struct {
-    size_t judged, slower, failing, too_few, gone;
+    size_t judged, slower, failing, doubtful, too_few, gone;
     size_t unmatched_groups;
 } tally;
 
@@ -41,6 +41,8 @@ static void count_group(const comparison *c, size_t g, tally *t) {
         t->failing += failing;
         t->slower += !failing && e->verdict == VERDICT_SLOWER;
         t->judged += e->verdict != VERDICT_NONE;
+        t->doubtful += e->verdict == VERDICT_INCONCLUSIVE &&
+                       1 / e->ratio > 1 + c->settings->threshold_percent / 100;
         t->too_few += compared && e->verdict == VERDICT_NONE;
         t->gone += e->baseline_has_figure && !failing && !entry_has_figure(e);
         if (failing || e->verdict == VERDICT_SLOWER) {
@@ -80,6 +82,11 @@ exit_status gate(const comparison *c) {
             "not compared: %zu point%s that the baseline has as ok and the other side skips or "
             "lacks",
             t.gone, plural(t.gone));
+    }
+    if (t.doubtful > 0) {
+        complain("inconclusive: %zu point%s with a slower median but repeats too unsteady to tell. "
+                 "More repeats or a quieter machine would settle it.",
+                 t.doubtful, plural(t.doubtful));
     }
     const bool tripped = t.slower + t.failing + t.unmatched_groups > 0;
     if (t.too_few > 0 && (t.judged == 0 || !tripped)) {

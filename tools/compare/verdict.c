@@ -20,14 +20,25 @@ static bool is_clearly_above(double scale, spread a, spread b) {
     return 10 * pairs >= 9 * a.count * b.count;
 }
 
+// The fastest repeat over the slowest, leaving out the outer quarters where there are enough.
+static double unsteadiness(spread side) {
+    const size_t outer = side.count / 4;
+    return side.speeds[side.count - 1 - outer] / side.speeds[outer];
+}
+
 verdict verdict_of(double ratio, spread subject, spread baseline, double threshold) {
     if (subject.count < LEAST_REPEATS || baseline.count < LEAST_REPEATS || isnan(ratio)) {
         return VERDICT_NONE;
     }
-    if (is_clearly_above(ratio / (1 + threshold), subject, baseline)) {
+    // Three noisy repeats fall clear of three others one time in ten, so noise raises the bar. The
+    // cap keeps one disturbed repeat from hiding a large change.
+    const double MOST_ALLOWANCE = 1.3;
+    const double noise = fmin(fmax(unsteadiness(subject), unsteadiness(baseline)), MOST_ALLOWANCE);
+    const double margin = 1 + threshold;
+    if (ratio > margin * noise && is_clearly_above(ratio / margin, subject, baseline)) {
         return VERDICT_FASTER;
     }
-    if (is_clearly_above(1 / ratio / (1 + threshold), baseline, subject)) {
+    if (1 / ratio > margin * noise && is_clearly_above(1 / ratio / margin, baseline, subject)) {
         return VERDICT_SLOWER;
     }
     return VERDICT_INCONCLUSIVE;

@@ -18,5 +18,6 @@ typedef struct {
 
 // `ratio` is the subject's median speed over the baseline's. The subject is faster or slower when
 // that holds, by more than `threshold` (0.05 is 5%), for nine in ten of all pairs of one repeat
-// from each side. VERDICT_NONE with under LEAST_REPEATS a side, or a ratio that is NAN.
+// from each side, and the medians differ by that much more than the repeats of either side do.
+// VERDICT_NONE with under LEAST_REPEATS a side, or a ratio that is NAN.
 verdict verdict_of(double ratio, spread subject, spread baseline, double threshold);

@@ -11,24 +11,38 @@ static cell count_unless_zero(size_t count) {
     return count_cell(CELL_COUNT, count > 0 ? (int64_t)count : ABSENT);
 }
 
+enum { TRAIT_COUNT = 4 };
+
+static const char *trait_of(const comparison *c, const group *g, size_t trait) {
+    const result *const row = &g->first->row;
+    const char *const traits[TRAIT_COUNT] = {row->device, row->driver, row->host,
+                                             input_file_name(c->in, g->first->file)};
+    return traits[trait];
+}
+
 table groups_view(const comparison *c) {
+    // Only what differs between the groups of devices, which come first, is worth a column.
+    bool varies[TRAIT_COUNT] = {false};
+    for (const group *g = c->groups; g < c->groups + c->group_count && !g->is_host; g++) {
+        for (size_t i = 0; i < TRAIT_COUNT && c->settings->by.count == 0; i++) {
+            varies[i] |= strcmp(trait_of(c, g, i), trait_of(c, c->groups, i)) != 0;
+        }
+    }
     table t = {0};
     table_add_headings(&t, "#,group,device,driver,host,file,points,failed");
-    const bool plain = c->settings->by.count == 0;
     text value = {0};
-    for (size_t g = 0; g < c->group_count; g++) {
-        const group *const shown = &c->groups[g];
-        const result *const row = &shown->first->row;
-        table_add(&t, count_cell(CELL_COUNT, (int64_t)g + 1));
-        table_add(&t, text_cell(shown->name));
-        const char *const traits[] = {row->device, row->driver, row->host,
-                                      input_file_name(c->in, shown->first->file)};
-        for (size_t i = 0; i < COUNT_OF(traits); i++) {
-            add_shortened(&value, plain && !strstr(shown->name, traits[i]) ? traits[i] : "", 40);
+    for (const group *g = c->groups; g < c->groups + c->group_count; g++) {
+        table_add(&t, count_cell(CELL_COUNT, g - c->groups + 1));
+        add_shortened(&value, g->name, 44);
+        table_take(&t, &value);
+        for (size_t i = 0; i < TRAIT_COUNT; i++) {
+            const char *const trait = trait_of(c, g, i);
+            const bool is_news = !strstr(g->name, trait) && !(g->is_host && i == 0);
+            add_shortened(&value, varies[i] && is_news ? trait : "", 28);
             table_take(&t, &value);
         }
-        table_add(&t, count_unless_zero(shown->points));
-        table_add(&t, count_unless_zero(shown->failed));
+        table_add(&t, count_unless_zero(g->points));
+        table_add(&t, count_unless_zero(g->failed));
     }
     text_free(&value);
     table_drop_empty_columns(&t);

@@ -148,12 +148,6 @@ static void count_section(const string_list *foreign, void *context) {
     ((loader *)context)->sections++;
 }
 
-static void add_names(text *out, const string_list *names) {
-    for (size_t i = 0; names && i < names->count; i++) {
-        text_join(out, " ", names->items[i]);
-    }
-}
-
 void dataset_load(dataset *data, input *in, const pooling *how) {
     loader l = {data, in, how, .last_kept = result_empty()};
     text needed = {0};

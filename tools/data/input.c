@@ -117,6 +117,12 @@ bool input_read(input *in, const read_request *request) {
     return good;
 }
 
+void add_names(text *out, const string_list *names) {
+    for (size_t i = 0; names && i < names->count; i++) {
+        text_join(out, " ", names->items[i]);
+    }
+}
+
 void input_parse(input *in, const command_line *command, int argc, char **argv) {
     in->files = command_line_parse(command, argc, argv);
     if (in->files.count == 0) {

@@ -29,6 +29,9 @@ void input_parse(input *in, const command_line *command, int argc, char **argv);
 // standard error.
 bool input_read(input *in, const read_request *request);
 
+// Adds names (optional) to a list of needed columns. The reader passes over those of no column.
+void add_names(text *out, const string_list *names);
+
 // A file as messages and tables name it.
 const char *input_file_name(const input *in, size_t file);
 

@@ -209,12 +209,13 @@ static void lay_out_fullest(grid *g, selection work) {
     }
 }
 
-// Of work that has no bandwidth, only the user's own kernels are swept to find a shape.
+// memset and the user's kernels are swept to find a shape. The others try a few by default, and get
+// a map only when the user has asked for more.
 static bool is_worth_a_map(const grid *g) {
     const result *const best = &g->best->row;
     const bool tuned =
         strcmp(best->benchmark, "memset") == 0 || strcmp(best->benchmark, "kernel") == 0;
-    return tuned ? g->across.count * g->up.count > 1 : g->across.count > 1 && !g->is_time;
+    return tuned ? g->across.count * g->up.count > 1 : g->across.count > 2 && !g->is_time;
 }
 
 void add_heat_maps(gallery *g, const subject *s) {
