@@ -34,6 +34,9 @@ static void plan_point(plan *out) {
     p->data = DATA_RANDOM;
     p->memory = on_host ? MEMORY_PAGEABLE : p->memory;
     plan_exact_floats(out);
+    if (p->variant == HOST_THREADS && !HAS_THREADS) {
+        plan_skip(out, "this build has no OpenMP, so it has only one thread");
+    }
     if (on_host) {
         if (p->size % 4 != 0) {
             plan_skip(out, "%" PRId64 " bytes are no whole number of 4-byte elements", p->size);

@@ -12,8 +12,10 @@
 
 #ifdef _OPENMP
 #define PRAGMA(words) _Pragma(#words)
+#define HAS_THREADS true
 #define PARALLEL_FOR(clauses) PRAGMA(omp parallel for schedule(static) clauses)
 #else
+#define HAS_THREADS false
 #define PARALLEL_FOR(clauses)
 #endif
 

@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# Runtimes other than PoCL. Oclgrind exits 0 whatever it finds, so its log is what counts.
+
+load common
+
+# checked PROGRAM ARGUMENT...: every row is ok, and Oclgrind has nothing to say.
+checked() {
+    ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 \
+        oclgrind --data-races --check-api --log oclgrind.log "$@" -d oclgrind --samples 1 -q >out.csv 2>errors
+    same "$(distinct out.csv status)" ok
+    same "$(cat oclgrind.log errors)" ""
+    contains "$(distinct out.csv device)" Oclgrind
+}
+
+@test "Oclgrind: the quick suite" {
+    checked clsweep-run --quick --batch 3
+    same "$(distinct out.csv benchmark)" "barrier fill hostptr launch memset square stream transfer"
+}
+
+@test "Oclgrind: every form of the generated kernels" {
+    shape=(--unroll 3 --width "1,4" --max-unroll "2,4" --local 4)
+    checked clsweep-memset --variant blocked,interleaved --size 768 "${shape[@]}" --data all
+    checked clsweep-stream --size 768 "${shape[@]}" --layout all
+    checked clsweep-square --variant device --size 768,1004 "${shape[@]}" --layout all
+}
+
+@test "Oclgrind: hold and the examples" {
+    checked clsweep-hold 1 --seconds 0
+    checked clsweep-kernel "$ROOT/examples/saxpy.cl" --global 64 --local 8,16 \
+        --arg float:2 --arg in:float:64 --arg inout:float:64
+    checked clsweep-kernel "$ROOT/examples/blur.cl" --global 16x16 --local 1x1,4x2,16x8 -D TILE=4,16 \
+        --arg in:float:256 --arg out:float:256 --arg int:16
+}
+
+@test "rusticl: the quick suite, by the host's clock" {
+    RUSTICL_ENABLE=llvmpipe clsweep run --quick -d rusticl -q >out.csv
+    # shellcheck disable=SC2016
+    mlr --csv filter '$device_type != "host" && $status == "ok"' out.csv >ok.csv
+    same "$(distinct ok.csv benchmark)" "barrier fill hostptr launch memset square stream transfer"
+    same "$(distinct ok.csv clock)" host
+    same "$(grep -c '^memset' ok.csv)" "$(grep -c '^memset.*bad-event-clock' ok.csv)"
+}
+
+@test "rusticl: a local size above the kernel's own limit is skipped, and the sweep goes on" {
+    RUSTICL_ENABLE=llvmpipe clsweep-stream -d rusticl --variant copy --size 64K --width 1 --unroll 1 \
+        --local 1024,16 --layout blocked -q >out.csv
+    same "$(column out.csv status | xargs)" "skipped ok"
+    contains "$(column out.csv detail)" "above this kernel's limit"
+}
