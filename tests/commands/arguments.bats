@@ -3,7 +3,8 @@
 
 load common
 
-POINT=(--variant blocked --size 64K --width 1 --unroll 4 --data constant --samples 3 -q)
+SHAPE=(--variant blocked --size 64K --width 1 --unroll 4 --data constant --samples 3 -q)
+POINT=("${SHAPE[@]}" --local 64)
 
 # refused MESSAGE PROGRAM ARGUMENT...
 refused() {
@@ -69,9 +70,9 @@ refused() {
 @test "devices has the limits that matter to a sweep" {
     clsweep devices -d portable >devices.csv
     limit=$(column devices.csv max_local_size)
-    clsweep-memset "${POINT[@]}" --size 1M --local all --dry-run >points.csv
+    clsweep-memset "${SHAPE[@]}" --size 1M --local all --dry-run >points.csv
     same "$(column points.csv local_size | tail -n 1)" "$limit"
-    run -4 clsweep-memset "${POINT[@]}" --local $((limit * 2))
+    run -4 clsweep-memset "${SHAPE[@]}" --local $((limit * 2))
     contains "$output" "above the device's limit of $limit"
     run -4 clsweep-fill --pattern-bytes 4 --size "$(column devices.csv max_buffer_bytes)"
     contains "$output" "the device's largest is"
@@ -83,14 +84,14 @@ refused() {
 }
 
 @test "a skipped row has a reason and no timings, and leaves exit status 0" {
-    clsweep-memset "${POINT[@]}" --local 64,48 >out.csv
+    clsweep-memset "${SHAPE[@]}" --local 64,48 >out.csv
     same "$(column out.csv status | paste -sd' ')" "ok skipped"
     same "$(tail -n 1 out.csv | cut -d, -f 15-30)" ",,,,,,,,,,,,,,,"
     same "$(column out.csv detail | tail -n 1)" "global size 4096 does not divide by local size 48"
 }
 
 @test "lists split on white space, and options add up" {
-    same "$(clsweep-memset "${POINT[@]}" --local "$(seq 32 32 64)" --local 128 --columns local_size \
+    same "$(clsweep-memset "${SHAPE[@]}" --local "$(seq 32 32 64)" --local 128 --columns local_size \
         --no-header | paste -sd' ')" "32 64 128"
 }
 
@@ -125,13 +126,13 @@ refused() {
 
 @test "memory stays flat over a hundred times the points" {
     peak_kib() {
-        ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0:thread_local_quarantine_size_kb=0 \
-            env time -f %M -o peak clsweep-square --variant host-serial --size "1..$1+4" -q -o "$1.csv" >/dev/null || true
-        tail -n 1 peak
+        ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0:thread_local_quarantine_size_kb=0 env time -f %M \
+            clsweep-square --variant host-serial --size "4K..$1+4" \
+            --samples 1 -q -o "$1.csv" 2>&1 >/dev/null
     }
-    few=$(peak_kib 8000)
-    many=$(peak_kib 800000)
-    same "$(rows 800000.csv)" 200000
+    few=$(peak_kib 6092)
+    many=$(peak_kib 204092)
+    same "$(rows 6092.csv) $(rows 204092.csv) $(distinct 204092.csv status)" "500 50000 ok"
     ((many < few + 2048))
 }
 
