@@ -9,7 +9,9 @@
 static bool no_split;
 
 typedef struct {
-    span range;
+    span *pieces;
+    size_t count;
+
     unsigned char cycle[PATTERN_CYCLE_BYTES];
 } fill_state;
 
@@ -42,7 +44,7 @@ static void plan_point(plan *out) {
     out->p.data = DATA_CONSTANT;
     out->bytes_moved = p->size;
     out->events = COMMANDS_TRANSFER;
-    if (p->size > MOST_FILL_BYTES && no_split) {
+    if (p->offset + p->size > MOST_FILL_BYTES && no_split) {
         params_add(&out->params, "split", "no");
         text_add(&out->arguments, " --no-split");
     } else if (p->size > MOST_FILL_BYTES) {
@@ -54,18 +56,24 @@ static void setup(trial *t, void *state) {
     fill_state *const fill = state;
     const point *const p = t->p;
     make_cycle(p, fill->cycle);
-    fill->range = (span){trial_buffer(t, p->memory, p->offset + p->size), p->offset, p->size};
-    trial_expect(
-        t, (expectation){fill->range, pattern_repeating(fill->cycle, (size_t)p->pattern_bytes)});
+    const span all = {trial_buffer(t, p->memory, p->offset + p->size), p->offset, p->size};
+    trial_expect(t, (expectation){all, pattern_repeating(fill->cycle, (size_t)p->pattern_bytes)});
+    const int64_t most = no_split ? all.bytes : MOST_FILL_BYTES;
+    fill->pieces = scope_own(&t->cl, release_allocation,
+                             allocate((size_t)(all.bytes / most + 1), sizeof(span)));
+    for (int64_t done = 0; done < all.bytes; done += most) {
+        const span piece = {all.buffer, all.offset + done, MIN(most, all.bytes - done)};
+        // Far into a buffer, even a shorter fill has failed. A sub-buffer keeps the offset small.
+        const bool far = !no_split && piece.offset + piece.bytes > MOST_FILL_BYTES;
+        fill->pieces[fill->count++] = far ? span_in_sub_buffer(&t->cl, piece) : piece;
+    }
 }
 
 static void run(trial *t, void *state) {
     const fill_state *const fill = state;
-    const span all = fill->range;
-    const int64_t most = no_split ? all.bytes : MOST_FILL_BYTES;
-    for (int64_t done = 0; done < all.bytes; done += most) {
-        const span piece = {all.buffer, all.offset + done, MIN(most, all.bytes - done)};
-        enqueue_fill(&t->cl, piece, fill->cycle, (size_t)t->p->pattern_bytes, scope_event(&t->cl));
+    for (size_t i = 0; i < fill->count; i++) {
+        enqueue_fill(&t->cl, fill->pieces[i], fill->cycle, (size_t)t->p->pattern_bytes,
+                     scope_event(&t->cl));
     }
 }
 

@@ -190,7 +190,7 @@ static const grid DEFAULTS[] = {
     {CPU_ONLY | FULL_ONLY, "device", {.size = SIZES, CPU_SHAPE}},
     {CPU_ONLY | FULL_ONLY,
      "device",
-     {.layout = "all", .width = "1,16", .unroll = "1,4", .local = "auto,256"}},
+     {.layout = "all", .width = "1,16", .unroll = "4", .local = "auto,256"}},
     {CPU_ONLY | FULL_ONLY, "round-trip", {.size = SIZES, .memory = "pageable", CPU_SHAPE}},
     {CPU_ONLY | QUICK_ONLY, "device", {.size = QUICK_SIZES, CPU_SHAPE}},
     {CPU_ONLY | QUICK_ONLY, "round-trip", {.size = "64K,4M", .memory = "pageable", CPU_SHAPE}},

@@ -117,7 +117,7 @@ static const grid DEFAULTS[] = {
      {.layout = "all", .width = "16", .unroll = "4..64*4", .local = "auto,256"}},
     {CPU_ONLY | FULL_ONLY,
      "copy triad",
-     {.layout = "all", .width = "16", .unroll = "1,4", .local = "auto,256"}},
+     {.layout = "all", .width = "16", .unroll = "4", .local = "auto,256"}},
     {CPU_ONLY | QUICK_ONLY, "read", {.width = "16", .unroll = "16"}},
     {CPU_ONLY | QUICK_ONLY, "copy triad", {.width = "16", .unroll = "4"}},
 };

@@ -68,6 +68,8 @@ const char *error_name(cl_int code) {
         NAME(CL_INVALID_PIPE_SIZE)
         NAME(CL_INVALID_DEVICE_QUEUE)
         NAME(CL_PLATFORM_NOT_FOUND_KHR)
+    case -9999:
+        return "NVIDIA's code for a fault on the device";
     default:
         return "an unknown error";
     }

@@ -43,6 +43,10 @@ typedef struct {
 
 span whole(buffer *b);
 
+// The same bytes as part of a sub-buffer that starts within a page of them, for as long as the
+// scope lasts.
+span span_in_sub_buffer(scope *s, span range);
+
 void enqueue_write(scope *s, size_t queue, span to, const void *from, cl_event *event);
 void enqueue_read(scope *s, size_t queue, span from, void *to, cl_event *event);
 void enqueue_copy(scope *s, span from, buffer *to, cl_event *event);

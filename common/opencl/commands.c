@@ -12,6 +12,22 @@ static void *svm_address(span range) {
     return range.buffer->memory + start_of(range);
 }
 
+span span_in_sub_buffer(scope *s, span range) {
+    if (!scope_ok(s) || !range.buffer->object) {
+        return range; // SVM is addressed by pointer
+    }
+    const size_t skipped = start_of(range) % GUARD_BYTES;
+    const cl_buffer_region region = {start_of(range) - skipped, skipped + (size_t)range.bytes};
+    buffer *const part = scope_own(s, release_allocation, allocate(1, sizeof *part));
+    cl_int code = CL_SUCCESS;
+    *part = (buffer){.kind = range.buffer->kind, .bytes = (int64_t)region.size};
+    part->object = scope_own(
+        s, release_memory_object,
+        clCreateSubBuffer(range.buffer->object, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code));
+    scope_check(s, code, "clCreateSubBuffer");
+    return (span){part, (int64_t)skipped, range.bytes};
+}
+
 void enqueue_write(scope *s, size_t queue, span to, const void *from, cl_event *event) {
     cl_command_queue q = session_queue(s, queue);
     const size_t bytes = (size_t)to.bytes;

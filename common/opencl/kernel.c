@@ -34,7 +34,9 @@ static void report_failed_build(scope *s, cl_program program, cl_int code) {
 static cl_program build(scope *s, const char *source, const char *options) {
     const session *const self = s->session;
     cl_int code = CL_SUCCESS;
-    cl_program program = clCreateProgramWithSource(self->context, 1, &source, NULL, &code);
+    // Without a name, a log cites the driver's temporary file, which may be in the user's home.
+    const char *parts[] = {"#line 1 \"kernel.cl\"\n", source};
+    cl_program program = clCreateProgramWithSource(self->context, 2, parts, NULL, &code);
     if (!scope_check(s, code, "clCreateProgramWithSource")) {
         return NULL;
     }

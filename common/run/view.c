@@ -12,7 +12,7 @@ static const struct {
     int width;
 } LAYOUT[] = {
     {"benchmark", "benchmark", -9}, {"variant", "variant", -12},
-    {"bytes", "size", 8},           {"global_size", "global", 9},
+    {"bytes", "size", 9},           {"global_size", "global", 9},
     {"local_size", "local", 5},     {"unroll", "unroll", 6},
     {"vector_width", "width", 5},   {"pattern_bytes", "pattern", 7},
     {"offset_bytes", "offset", 6},  {"memory", "memory", -14},

@@ -56,7 +56,7 @@ memory_kind host_side_of(int64_t kind) {
 }
 
 memory_kind device_side_of(int64_t kind) {
-    return memory_is_host_side(kind) ? MEMORY_DEVICE : (memory_kind)kind;
+    return kind == ABSENT || memory_is_host_side(kind) ? MEMORY_DEVICE : (memory_kind)kind;
 }
 
 point point_empty(void) {

@@ -160,7 +160,10 @@ static const finding *fastest_route(const findings *self, finding_query query,
     for (; *variants; variants++) {
         query.variant = *variants;
         for (const finding *f = NULL; (f = findings_next(self, &query, f));) {
-            const double ns = (double)f->wall_ns * (so_far && same_route(f, so_far) ? 0.9 : 1);
+            const double handicap = f->notes & NOTE_ZERO_COPY         ? 0
+                                    : so_far && same_route(f, so_far) ? 0.9
+                                                                      : 1;
+            const double ns = (double)f->wall_ns * handicap;
             fastest = ns < least_ns ? f : fastest;
             least_ns = MIN(ns, least_ns);
         }

@@ -131,18 +131,6 @@ static buffer *input_for(trial *t, const argument *a, size_t index) {
     return input;
 }
 
-// The user's kernel knows nothing of guard bands, so it gets the part between them.
-static void add_body(trial *t, const buffer *b) {
-    const cl_buffer_region body = {(size_t)b->guard_bytes, (size_t)b->bytes};
-    cl_int code = CL_SUCCESS;
-    if (scope_ok(&t->cl)) {
-        cl_mem part = clCreateSubBuffer(b->object, 0, CL_BUFFER_CREATE_TYPE_REGION, &body, &code);
-        scope_check(&t->cl, code, "clCreateSubBuffer");
-        scope_own(&t->cl, release_memory_object, part);
-        trial_add_value(t, &part, sizeof part);
-    }
-}
-
 void binding_set(binding *b, trial *t, const user_program *program) {
     check_parameters(t, program);
     const int64_t group = t->p->local > 0 ? t->p->local : MIN(t->p->global, t->device->max_local);
@@ -160,7 +148,8 @@ void binding_set(binding *b, trial *t, const user_program *program) {
             trial_expect(
                 t, (expectation){whole(b->buffers[i]), .poison = USER_POISON, .name = a->typed});
         }
-        add_body(t, b->buffers[i]);
+        // The user's kernel knows nothing of guard bands, so it gets the part between them.
+        trial_add_buffer(t, span_in_sub_buffer(&t->cl, whole(b->buffers[i])).buffer);
     }
     check_resources(t, b);
 }

@@ -115,6 +115,19 @@ static bool load_arguments(user_program *program, text *problem) {
     return true;
 }
 
+// So that a build log cites the user's file.
+static void name_source(user_program *program) {
+    const char *const slash = strrchr(program->path, '/');
+    text named = {0};
+    text_add(&named, "#line 1 \"");
+    for (const char *at = slash ? slash + 1 : program->path; *at; at++) {
+        text_add_bytes(&named, isalnum((unsigned char)*at) || strchr(" .-", *at) ? at : "_", 1);
+    }
+    text_printf(&named, "\"\n%s", text_string(&program->source));
+    text_free(&program->source);
+    program->source = named;
+}
+
 bool user_program_load(user_program *program, const char *path, text *problem) {
     program->path = duplicate(path);
     if (!read_source(program, problem) || !settle_name(program, problem) ||
@@ -127,6 +140,7 @@ bool user_program_load(user_program *program, const char *path, text *problem) {
     }
     program->hash = hash_string(hash_string(program->hash, text_string(&program->source)),
                                 program->build_options ? program->build_options : "");
+    name_source(program);
     program->reference_file = os_scratch_file();
     if (program->reference_file < 0) {
         die(EXIT_UNAVAILABLE, "cannot make a temporary file: %s", strerror(errno));

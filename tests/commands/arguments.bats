@@ -108,7 +108,7 @@ refused() {
 
 @test "a terminal gets a table, progress and a summary" {
     script -qec "clsweep-memset --variant blocked --size 64K --width 1 --unroll 4 --local 16..128" /dev/null >screen
-    contains "$(cat screen)" "blocked    64 KiB       4096     16       4      1"
+    contains "$(cat screen)" "blocked     64 KiB       4096     16       4      1"
     contains "$(cat screen)" " s left"
     contains "$(cat screen)" "Stores of a constant: "
 }

@@ -49,7 +49,8 @@ where() {
 }
 
 @test "fill: over 1 GiB is split, unless --no-split" {
-    clsweep-fill --size 1025M --pattern-bytes 128 --samples 1 -q >out.csv
+    clsweep-fill --size 1025M --pattern-bytes 128 --offset 384 --samples 1 -q >out.csv
+    same "$(column out.csv status)" ok
     contains "$(column out.csv notes)" split
     contains "$(clsweep-fill --size 1025M --pattern-bytes 128 --no-split --dry-run -q)" "split=no"
 }

@@ -70,7 +70,7 @@ sweep() {
     with_body 'out[i] = nonesuch;'
     clsweep-kernel k.cl --global 256 --local 4,8 -D A=1 "${BUFFERS[@]}" -q >out.csv 2>log || (($? == 1))
     same "$(distinct out.csv status) $(grep -c 'The build failed' log)" "error 1"
-    [[ $(cat log) =~ :3:14:.*nonesuch ]]
+    [[ $(cat log) =~ k.cl:3:14:.*nonesuch ]]
     contains "$(column out.csv detail)" "clBuildProgram failed with CL_BUILD_PROGRAM_FAILURE"
 }
 
