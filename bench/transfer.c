@@ -141,7 +141,8 @@ static void poison_mapping(trial *t, void *state) {
     const pattern data = pattern_random(INWARD_SEED);
     buffer_unmap(&t->cl, b);
     contents_store(&t->cl, whole(b), &poison, BY_TRANSFER);
-    buffer_map(&t->cl, whole(b), CL_MAP_READ);
+    contents_check_memory(&t->cl, buffer_map(&t->cl, whole(b), CL_MAP_READ), t->p->size, &poison,
+                          "the mapping", 0);
     buffer_unmap(&t->cl, b);
     contents_store(&t->cl, whole(b), &data, BY_TRANSFER);
 }
