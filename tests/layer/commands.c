@@ -1,0 +1,135 @@
+// Commands that report success and do too little, or damage a byte.
+#include "layer.h"
+
+#include <string.h>
+
+enum { MOST_ARGUMENTS = 16 };
+
+static cl_icd_dispatch below;
+static cl_mem arguments[MOST_ARGUMENTS]; // as last set, on whichever kernel
+
+size_t share_to_do(occasion at) {
+    return fires(DROP, at) ? 0 : fires(SHORTEN, at) ? at.size / 2 : at.size;
+}
+
+cl_int enqueue_nothing(cl_command_queue queue, cl_event *event) {
+    return driver.clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
+}
+
+static void flip_bit(cl_command_queue queue, destination to, const rule *r) {
+    const ptrdiff_t at = (ptrdiff_t)to.offset + (ptrdiff_t)r->number;
+    unsigned char byte = 0;
+    driver.clFinish(queue);
+    if (to.buffer) {
+        driver.clEnqueueReadBuffer(queue, to.buffer, CL_TRUE, (size_t)at, 1, &byte, 0, NULL, NULL);
+        byte ^= 1;
+        driver.clEnqueueWriteBuffer(queue, to.buffer, CL_TRUE, (size_t)at, 1, &byte, 0, NULL, NULL);
+    } else if (to.host) {
+        ((unsigned char *)to.host)[at] ^= 1;
+    }
+}
+
+cl_int after_command(occasion at, cl_command_queue queue, destination to, cl_int code) {
+    const rule *const r = code == CL_SUCCESS ? fires(FLIP, at) : NULL;
+    if (r) {
+        flip_bit(queue, at.kernel ? (destination){arguments[r->arg % MOST_ARGUMENTS]} : to, r);
+    }
+    return code;
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    if (index < MOST_ARGUMENTS && size == sizeof(cl_mem) && value) {
+        memcpy(&arguments[index], value, size);
+    }
+    return below.clSetKernelArg(kernel, index, size, value);
+}
+
+// The command is accepted, and only its event tells that it failed.
+static cl_int enqueue_failure(cl_command_queue queue, cl_event *event) {
+    cl_context context = NULL;
+    driver.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
+    *event = driver.clCreateUserEvent(context, NULL);
+    return driver.clSetUserEventStatus(*event, CL_OUT_OF_RESOURCES);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *origin, const size_t *global, const size_t *local, cl_uint waits,
+                     const cl_event *wait_list, cl_event *event) {
+    const occasion at = {"clEnqueueNDRangeKernel", global[0], kernel};
+    if (event && fires(ABORT, at)) {
+        return enqueue_failure(queue, event);
+    }
+    size_t items[3] = {0};
+    memcpy(items, global, MIN(dimensions, 3) * sizeof *items);
+    items[0] = share_to_do(at);
+    items[0] -= local && items[0] < global[0] ? items[0] % local[0] : 0;
+    const cl_int code = items[0] == 0
+                            ? enqueue_nothing(queue, event)
+                            : below.clEnqueueNDRangeKernel(queue, kernel, dimensions, origin, items,
+                                                           local, waits, wait_list, event);
+    return after_command(at, queue, (destination){0}, code);
+}
+
+// The body of a command that moves `size` bytes to `to`. Its arguments use `share` for the size.
+#define MOVE(name, to, ...)                                                                        \
+    const occasion at = {#name, size};                                                             \
+    const size_t share = share_to_do(at);                                                          \
+    return after_command(at, queue, to,                                                            \
+                         share == 0 ? enqueue_nothing(queue, event)                                \
+                                    : below.name(queue, __VA_ARGS__, waits, wait_list, event))
+
+static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                           size_t size, const void *from, cl_uint waits, const cl_event *wait_list,
+                           cl_event *event) {
+    const destination to = {buffer, offset};
+    MOVE(clEnqueueWriteBuffer, to, buffer, blocking, offset, share, from);
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                          size_t size, void *into, cl_uint waits, const cl_event *wait_list,
+                          cl_event *event) {
+    const rule *const rot = fires(ROT, (occasion){"clEnqueueReadBuffer", size});
+    if (rot) {
+        flip_bit(queue, (destination){buffer, offset}, rot);
+    }
+    const destination to = {.host = into};
+    MOVE(clEnqueueReadBuffer, to, buffer, blocking, offset, share, into);
+}
+
+static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem buffer, size_t from_offset,
+                          size_t offset, size_t size, cl_uint waits, const cl_event *wait_list,
+                          cl_event *event) {
+    const destination to = {buffer, offset};
+    MOVE(clEnqueueCopyBuffer, to, from, buffer, from_offset, offset, share);
+}
+
+static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
+                          size_t pattern_size, size_t offset, size_t size, cl_uint waits,
+                          const cl_event *wait_list, cl_event *event) {
+    const destination to = {buffer, offset};
+    MOVE(clEnqueueFillBuffer, to, buffer, pattern, pattern_size, offset, share);
+}
+
+static cl_int copy_svm(cl_command_queue queue, cl_bool blocking, void *into, const void *from,
+                       size_t size, cl_uint waits, const cl_event *wait_list, cl_event *event) {
+    const destination to = {.host = into};
+    MOVE(clEnqueueSVMMemcpy, to, blocking, into, from, share);
+}
+
+static cl_int fill_svm(cl_command_queue queue, void *into, const void *pattern, size_t pattern_size,
+                       size_t size, cl_uint waits, const cl_event *wait_list, cl_event *event) {
+    const destination to = {.host = into};
+    MOVE(clEnqueueSVMMemFill, to, into, pattern, pattern_size, share);
+}
+
+void commands_install(cl_icd_dispatch *table) {
+    below = *table;
+    table->clSetKernelArg = set_argument;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clEnqueueWriteBuffer = write_buffer;
+    table->clEnqueueReadBuffer = read_buffer;
+    table->clEnqueueCopyBuffer = copy_buffer;
+    table->clEnqueueFillBuffer = fill_buffer;
+    table->clEnqueueSVMMemcpy = copy_svm;
+    table->clEnqueueSVMMemFill = fill_svm;
+}
