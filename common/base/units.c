@@ -9,10 +9,10 @@
 readable readable_bytes(int64_t bytes) {
     static const char *const UNITS[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     size_t unit = 0;
-    double value = (double)bytes;
-    for (; value >= 1024; value /= 1024) {
+    for (int64_t rest = bytes; rest >= 1024; rest /= 1024) {
         unit++;
     }
+    const double value = ldexp((double)bytes, -10 * (int)unit);
     readable out;
     snprintf(out.s, sizeof out.s, "%.4g %s", value, UNITS[unit]);
     return out;

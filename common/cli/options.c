@@ -81,7 +81,7 @@ enum { MOST_OPTIONS = 96, FIRST_LONG_CODE = 256 };
 
 // A command's tables in the form that getopt_long wants.
 typedef struct {
-    const option *entries[MOST_OPTIONS];
+    option entries[MOST_OPTIONS];
     size_t count;
     struct option longs[MOST_OPTIONS + 1];
     text letters;
@@ -92,7 +92,7 @@ static void index_options(option_index *index, const option *options) {
         const int argument = o->value_name ? required_argument : no_argument;
         const int code = o->letter ? o->letter : FIRST_LONG_CODE + (int)index->count;
         index->longs[index->count] = (struct option){o->name, argument, NULL, code};
-        index->entries[index->count++] = o;
+        index->entries[index->count++] = *o;
         if (o->letter) {
             text_printf(&index->letters, "%c%s", o->letter, o->value_name ? ":" : "");
         }
@@ -102,7 +102,7 @@ static void index_options(option_index *index, const option *options) {
 static const option *option_with_code(const option_index *index, int code) {
     for (size_t i = 0; i < index->count; i++) {
         if (index->longs[i].val == code) {
-            return index->entries[i];
+            return &index->entries[i];
         }
     }
     return NULL;
@@ -131,10 +131,10 @@ static _Noreturn void refuse_unknown(const command_line *command, const option_i
     const option *nearest = NULL;
     int best = 1;
     for (size_t i = 0; i < index->count; i++) {
-        const int score = likeness(name + strspn(name, "-"), index->entries[i]->name);
+        const int score = likeness(name + strspn(name, "-"), index->entries[i].name);
         if (score > best) {
             best = score;
-            nearest = index->entries[i];
+            nearest = &index->entries[i];
         }
     }
     if (nearest) {

@@ -13,6 +13,7 @@
 #ifdef _OPENMP
 #define PRAGMA(words) _Pragma(#words)
 #define HAS_THREADS true
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is part of a pragma
 #define PARALLEL_FOR(clauses) PRAGMA(omp parallel for schedule(static) clauses)
 #else
 #define HAS_THREADS false

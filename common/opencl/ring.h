@@ -19,7 +19,7 @@ void ring_receive(scope *s, span from, const piece_handler *consumer);
 void ring_wipe(scope *s, int64_t bytes, uint8_t with);
 
 // The most that the ring takes of the host's memory.
-#define RING_BYTES (RING_SLOTS * 16 * MIB)
+#define RING_BYTES (16 * MIB * RING_SLOTS)
 
 // The session's ring, made at first use.
 buffer *ring_buffer(scope *s);

@@ -22,7 +22,7 @@ typedef enum {
     AXIS_COUNT
 } axis_id;
 
-typedef unsigned axis_set;
+typedef uint64_t axis_set;
 #define HAS(axis) (1U << (axis))
 #define SHAPE_AXES                                                                                 \
     (HAS(AXIS_SIZE) | HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL) | HAS(AXIS_UNROLL) | HAS(AXIS_WIDTH) |    \

@@ -126,9 +126,10 @@ refused() {
 
 @test "memory stays flat over a hundred times the points" {
     peak_kib() {
-        ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0:thread_local_quarantine_size_kb=0 env time -f %M \
+        ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0:thread_local_quarantine_size_kb=0 env time -f %M -o peak \
             clsweep-square --variant host-serial --size "4K..$1+4" \
-            --samples 1 -q -o "$1.csv" 2>&1 >/dev/null
+            --samples 1 -q -o "$1.csv" >/dev/null
+        cat peak
     }
     few=$(peak_kib 6092)
     many=$(peak_kib 204092)

@@ -25,11 +25,13 @@ where() {
 }
 
 @test "the command of every row runs exactly that point again" {
-    clsweep run --quick --size 256K --samples 1 -q >suite.csv
-    clsweep-memset 9 64 16 0 --max-unroll 2 --samples 1 -q --no-header >>suite.csv
-    clsweep-square --variant device --size 4004 --global 7 --local auto,3 --width 4 --layout blocked \
-        --samples 1 -q --no-header >>suite.csv
-    clsweep-fill --size 6,8 --pattern-bytes 4 --offset 4 --value -1 --samples 1 -q --no-header >>suite.csv
+    {
+        clsweep run --quick --size 256K --samples 1 -q
+        clsweep-memset 9 64 16 0 --max-unroll 2 --samples 1 -q --no-header
+        clsweep-square --variant device --size 4004 --global 7 --local auto,3 --width 4 --layout blocked \
+            --samples 1 -q --no-header
+        clsweep-fill --size 6,8 --pattern-bytes 4 --offset 4 --value -1 --samples 1 -q --no-header
+    } >suite.csv
     column suite.csv command >commands
     while read -r command; do
         $command --samples 1 -q --no-header </dev/null || (($? == 4))
