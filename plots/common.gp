@@ -6,6 +6,8 @@
 # The terminal is opened with `noenhanced`, which keeps _ ^ and @ from being markup.
 word_at(n) = $text[int(n)][2:strlen($text[int(n)]) - 1 - has_newline]
 has_newline = $text[1][strlen($text[1]):*] ne "|"
+# Labels are hidden by making them empty: gnuplot 5.4 can crash on labels that are all at NaN.
+word_if(shown, n) = shown != 0 ? word_at(n) : ""
 
 # The palette of Okabe and Ito, which colour-blind readers can tell apart, less its yellow. Each
 # colour also has a marker of its own.

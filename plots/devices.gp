@@ -27,7 +27,7 @@ field(i, n) = int(word($series[i], n))
 
 plot for [i = 1:|$series|] $points index i - 1 using 1:2 with points title word_at(field(i, 1)) \
          pointtype marker(field(i, 2)) pointsize 1.1 linecolor rgb colour(field(i, 2)), \
-     $points using 1:($4 > 0 ? $2 : NaN):(word_at($3)) with labels left offset 1.2, 0 \
+     $points using 1:2:(word_if($4 > 0, $3)) with labels left offset 1.2, 0 \
          font ",10" textcolor rgb FAINT notitle, \
-     $points using 1:($4 < 0 ? $2 : NaN):(word_at($3)) with labels right offset -1.2, 0 \
+     $points using 1:2:(word_if($4 < 0, $3)) with labels right offset -1.2, 0 \
          font ",10" textcolor rgb FAINT notitle

@@ -15,7 +15,7 @@ plot $bars using 1:2:xticlabels(4) with boxes fillstyle solid noborder linecolor
          notitle, \
      (kernel > 0 ? kernel : NaN) with lines linewidth 2.5 dashtype 2 linecolor rgb colour(1) \
          title (kernel > 0 ? word_at(kernel_text) : ""), \
-     $bars using 1:($2 > 0.1 * highest ? $2 : NaN):(word_at($3)) with labels offset 0, -0.9 \
+     $bars using 1:2:(word_if($2 > 0.1 * highest, $3)) with labels offset 0, -0.9 \
          textcolor rgb 0xffffff notitle, \
-     $bars using 1:($2 > 0.1 * highest ? NaN : $2):(word_at($3)) with labels offset 0, 0.8 \
+     $bars using 1:2:(word_if($2 <= 0.1 * highest, $3)) with labels offset 0, 0.8 \
          textcolor rgb INK notitle

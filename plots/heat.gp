@@ -37,9 +37,9 @@ only_if(flag, value) = flag != 0 ? value : NaN
 plot $gaps using 1:2:(0.49):(0.48):($4 != 0 ? 0xfbe3d3 : 0xf0f0f0) with boxxyerror \
          fillstyle solid noborder linecolor rgb variable, \
      $cells using 1:2:(0.49):(0.48):3 with boxxyerror fillstyle solid noborder linecolor palette, \
-     $cells using 1:(only_if(labelled, $2)):(word_at($4)):(ink_on($3)) with labels \
+     $cells using 1:2:(word_if(labelled, $4)):(ink_on($3)) with labels \
          font ",10" textcolor rgb variable, \
-     $gaps using 1:(only_if(labelled, $2)):(word_at($3)) with labels font ",10" textcolor rgb INK, \
+     $gaps using 1:2:(word_if(labelled, $3)) with labels font ",10" textcolor rgb INK, \
      $gaps using ($1 - 0.38 * labelled):(only_if($4, $2)) with points pointtype 2 linewidth 2 \
          linecolor rgb colour(1), \
      $cells using ($1 - 0.38 * labelled):(only_if($6, $2)):(ink_on($3)) with points pointtype 2 \

@@ -64,6 +64,33 @@ small-square-break-even.svg small-transfer-sizes.svg"
     done
 }
 
+@test "what gnuplot would pass into an SVG as XML stays text" {
+    echo 'rate=10;device=a]]>b&#x3c' | results >a.csv
+    clsweep plot a.csv
+    contains "$(cat devices.svg)" $'a]]\xe2\x81\xa0>b&amp;\xe2\x81\xa0#x3c'
+}
+
+@test "one point is enough for each picture, in both formats" {
+    results >a.csv <<'ROWS'
+rate=20
+benchmark=fill;variant=fill;pattern_bytes=4;rate=10
+benchmark=transfer;variant=write;bytes=1000;rate=10
+benchmark=square;variant=device;rate=10
+ROWS
+    same "$(clsweep plot a.csv --no-header | wc -l)" 4
+    same "$(clsweep plot a.csv --no-header --png | wc -l)" 4
+}
+
+@test "a heat map is drawn when it is too fine for figures, and when every point failed" {
+    for local in {1..40}; do
+        printf "global_size=%s;local_size=$local;rate=$local\n" {1..40}
+    done | results >fine.csv
+    printf 'global_size=64;local_size=%s;status=crash\n' 1 2 | results >failed.csv
+    for file in fine.csv failed.csv; do
+        contains "$(clsweep plot "$file")" heat.svg
+    done
+}
+
 @test "--png writes PNG files" {
     echo rate=10 | results >a.csv
     same "$(clsweep plot a.csv --png --columns file --no-header)" ./devices.png

@@ -29,11 +29,33 @@ void picture_free(picture *p) {
     text_free(&p->commands);
 }
 
+// gnuplot escapes < and & in an SVG, but lets these through: the first two as XML, the third as a
+// code point, and the last two although XML forbids them. A word joiner breaks them up unseen.
+static void add_defused(text *out, const char *string) {
+    static const char *const FROM[] = {"]]>", "&#", "\\U+", "\xef\xbf\xbe", "\xef\xbf\xbf"};
+    static const char *const TO[] = {"]]\u2060>", "&\u2060#", "\\\u2060U+", "\ufffd", "\ufffd"};
+    while (*string) {
+        size_t i = 0;
+        while (i < COUNT_OF(FROM) && strncmp(string, FROM[i], strlen(FROM[i])) != 0) {
+            i++;
+        }
+        if (i < COUNT_OF(FROM)) {
+            text_add(out, TO[i]);
+            string += strlen(FROM[i]);
+        } else {
+            text_add_bytes(out, string++, 1);
+        }
+    }
+}
+
 size_t picture_word(picture *p, const char *string) {
+    text line = {0};
+    add_shortened(&line, string, 110);
     // The bars keep a line from being empty, a comment, or the end of the block.
     text_add(&p->words, "|");
-    add_shortened(&p->words, string, 110);
+    add_defused(&p->words, text_string(&line));
     text_add(&p->words, "|\n");
+    text_free(&line);
     return ++p->word_count;
 }
 
@@ -70,8 +92,8 @@ draw_outcome picture_draw(const picture *p, bool png, text *image) {
                                  : status != 0 || image->length == 0 ? DRAW_FAILED
                                                                      : DRAWN;
     if (outcome == DRAW_FAILED) {
-        complain("gnuplot could not draw %s: %.1000s", text_string(&p->name),
-                 status < 0 ? strerror(errno) : text_string(&errors));
+        complain("gnuplot could not draw %s (exit status %d): %.1000s", text_string(&p->name),
+                 status, status < 0 ? strerror(errno) : text_string(&errors));
     }
     text_free(&script);
     text_free(&errors);
