@@ -22,20 +22,26 @@ doubled() {
 }
 
 verdicts() {
-    clsweep compare "$1" "$2" --points --columns verdict --no-header | grep .
+    clsweep compare "$1" "$2" --points --columns verdict,median_ns --no-header | grep '^[a-z]'
 }
 
-# share TITLE PATTERN: how many of the verdicts on standard input match.
+# share TITLE PATTERN SCALE: how many of the verdicts on standard input match, among all points and
+# among those that took a millisecond or more before their times were multiplied by SCALE.
 share() {
-    awk -v title="$1" -v pattern="$2" '$0 ~ pattern { hits++ }
-        END { printf "%s: %d of %d (%.2f%%)\n", title, hits, NR, 100 * hits / NR }'
+    awk -F, -v title="$1" -v pattern="$2" -v scale="$3" '
+        { hit = $1 ~ pattern; long = $2 >= scale * 1e6 }
+        { hits += hit; longs += long; long_hits += hit && long }
+        END {
+            printf "%s: %d of %d (%.1f%%); from 1 ms up, %d of %d (%.1f%%)\n", title, hits, NR,
+                100 * hits / NR, long_hits, longs, longs ? 100 * long_hits / longs : 0
+        }'
 }
 
 for ((a = 1; a <= sets; a++)); do
     for ((b = a + 1; b <= sets; b++)); do
         verdicts "$folder/$a.csv" "$folder/$b.csv"
     done
-done | share "identical runs called faster or slower" 'faster|slower'
+done | share "identical runs called faster or slower" 'faster|slower' 1
 
 for ((a = 1; a <= sets; a++)); do
     for ((b = 1; b <= sets; b++)); do
@@ -43,4 +49,4 @@ for ((a = 1; a <= sets; a++)); do
             doubled "$folder/$b.csv" | verdicts "$folder/$a.csv" -
         fi
     done
-done | share "twofold slowdowns called slower" 'slower'
+done | share "twofold slowdowns called slower" 'slower' 2
