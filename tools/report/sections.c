@@ -131,8 +131,8 @@ static table headline_view(const comparison *c, size_t g) {
 static void write_headlines(page *p) {
     const comparison *const c = p->c;
     p->form->heading(&p->out, 2, "Headline figures");
-    page_printf(p, "The best point of each kind of work, at its largest size. Bandwidth counts "
-                   "bytes read plus written, and 1 GB is 10^9 bytes.");
+    page_printf(p, "The best point of each kind of work: at its largest size or, for times and "
+                   "cache-sized figures, the largest that the devices share. 1 GB is 10^9 bytes.");
     const size_t most = c->against_median ? FLEET_DEVICES_IN_DETAIL : c->group_count;
     size_t place = 0;
     for (; place < most && page_has_room(p); place++) {
