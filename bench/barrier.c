@@ -111,10 +111,10 @@ static void summarise(const findings *found, text *out) {
     if (findings_next(found, &query, NULL)) {
         text_add(out, "A return ahead of a barrier gives WRONG data.\n");
     }
-    findings_add_best_shape(found, query_for("barrier", "none-return"), "With a barrier", out);
-    findings_add_best_shape(found, query_for("barrier", "no-barrier"), "Without one", out);
-    findings_add_best_shape(found, query_for("barrier", "some-groups-return"),
-                            "When half the groups return", out);
+    answer_best_shape(found, query_for("barrier", "none-return"), "With a barrier", out);
+    answer_best_shape(found, query_for("barrier", "no-barrier"), "Without one", out);
+    answer_best_shape(found, query_for("barrier", "some-groups-return"),
+                      "When half the groups return", out);
 }
 
 #define STEPS HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL), setup, trial_launch, .verify = learn_group_size

@@ -33,9 +33,8 @@ static bool configure(sweep_request *request, const string_list *operands, text 
 
 static void plan_point(plan *out) {
     point *const p = &out->p;
-    if (p->size % 4 != 0) {
-        plan_skip(out, "%" PRId64 " bytes are no whole number of 32-bit values", p->size);
-    } else if (p->size > out->device->memory_bytes) {
+    plan_whole_words(out);
+    if (p->size > out->device->memory_bytes) {
         plan_skip(out, "cannot hold %s: the device has %s", readable_bytes(p->size).s,
                   readable_bytes(out->device->memory_bytes).s);
     }

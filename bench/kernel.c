@@ -96,7 +96,7 @@ static int64_t count_cases(const device_info *device) {
 }
 
 static void summarise(const findings *found, text *out) {
-    findings_add_best_shape(found, query_for("kernel", NULL), program.name, out);
+    answer_best_shape(found, query_for("kernel", NULL), program.name, out);
 }
 
 static const option OPTIONS[] = {

@@ -107,9 +107,9 @@ static void dump_buffer(trial *t, void *state) {
 static void summarise(const findings *found, text *out) {
     finding_query query = query_for("memset", NULL);
     query.like.data = DATA_CONSTANT;
-    findings_add_best_shape(found, query, "Stores of a constant", out);
+    answer_best_shape(found, query, "Stores of a constant", out);
     query.like.data = DATA_RANDOM;
-    findings_add_best_shape(found, query, "Stores of random data", out);
+    answer_best_shape(found, query, "Stores of random data", out);
 }
 
 #define AXES_USED (SHAPE_AXES | HAS(AXIS_MEMORY) | HAS(AXIS_DATA) | HAS(AXIS_VALUE))

@@ -1,6 +1,4 @@
 // out[i] = in[i] * in[i] on the host and on the device: from what size does the device pay off?
-#include <inttypes.h>
-
 #include "measure/trial.h"
 
 extern const char square_cl[];
@@ -38,9 +36,7 @@ static void plan_point(plan *out) {
         plan_skip(out, "this build has no OpenMP, so it has only one thread");
     }
     if (on_host) {
-        if (p->size % 4 != 0) {
-            plan_skip(out, "%" PRId64 " bytes are no whole number of 4-byte elements", p->size);
-        }
+        plan_whole_words(out);
         out->bytes_moved = 2 * p->size;
         plan_footprint(out, out->device, out->bytes_moved);
     } else {
@@ -120,42 +116,14 @@ static void run_round_trip(trial *t, void *state) {
     enqueue_read(&t->cl, 0, whole(s->device_out), buffer_memory(s->host_out), scope_event(&t->cl));
 }
 
-// The device has overtaken the host at the size from which it stays ahead of both host variants.
-static void add_break_even(const findings *found, const char *name, const char *title, text *out) {
-    finding_query device = query_for("square", name);
-    finding_query serial = query_for("square", "host-serial");
-    finding_query threads = query_for("square", "host-threads");
-    int64_t ahead_from = ABSENT;
-    double ratio = 0;
-    int64_t last = ABSENT;
-    const finding_query any_size = device;
-    for (int64_t size = 0; (size = findings_next_size(found, &any_size, size)) != ABSENT;) {
-        device.like.size = serial.like.size = threads.like.size = size;
-        const finding *const one = findings_best(found, &serial);
-        const finding *const all = findings_best(found, &threads);
-        if (one || all) {
-            ratio = findings_best(found, &device)->gb_per_s /
-                    MAX(one ? one->gb_per_s : 0, all ? all->gb_per_s : 0);
-            ahead_from = ratio <= 1 ? ABSENT : ahead_from == ABSENT ? size : ahead_from;
-            last = size;
-        }
-    }
-    if (ahead_from != ABSENT) {
-        text_printf(out, "  %s overtakes the host from %s", title, readable_bytes(ahead_from).s);
-    } else if (last != ABSENT) {
-        text_printf(out, "  %s does not overtake the host", title);
-    }
-    if (last != ABSENT) {
-        text_printf(out, " (%.2fx its speed at %s).\n", ratio, readable_bytes(last).s);
-    }
-}
-
 static void summarise(const findings *found, text *out) {
-    findings_add_best_shape(found, query_for("square", "host-threads"),
-                            "Square on the host's threads", out);
-    findings_add_best_shape(found, query_for("square", "device"), "Square on the device", out);
-    add_break_even(found, "device", "The kernel alone", out);
-    add_break_even(found, "round-trip", "With both transfers it", out);
+    answer_best_shape(found, query_for("square", "host-threads"), "Square on the host's threads",
+                      out);
+    answer_best_shape(found, query_for("square", "device"), "Square on the device", out);
+    static const char *const HOST[] = {"host-serial", "host-threads", NULL};
+    answer_break_even(found, query_for("square", "device"), HOST, "  The kernel alone", out);
+    answer_break_even(found, query_for("square", "round-trip"), HOST, "  With both transfers it",
+                      out);
 }
 
 #define KERNEL_AXES (SHAPE_AXES | HAS(AXIS_LAYOUT) | HAS(AXIS_MEMORY))

@@ -87,9 +87,9 @@ static void setup(trial *t, void *state) {
 }
 
 static void summarise(const findings *found, text *out) {
-    findings_add_best_shape(found, query_for("stream", "read"), "Stream read", out);
-    findings_add_best_shape(found, query_for("stream", "copy"), "Stream copy", out);
-    findings_add_best_shape(found, query_for("stream", "triad"), "Stream triad", out);
+    answer_best_shape(found, query_for("stream", "read"), "Stream read", out);
+    answer_best_shape(found, query_for("stream", "copy"), "Stream copy", out);
+    answer_best_shape(found, query_for("stream", "triad"), "Stream triad", out);
 }
 
 #define AXES_USED (SHAPE_AXES | HAS(AXIS_LAYOUT) | HAS(AXIS_MEMORY))

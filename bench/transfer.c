@@ -180,13 +180,13 @@ static void summarise(const findings *found, text *out) {
     static const char *const OUTWARD[] = {"write", "map-write", "staged-write", NULL};
     static const char *const INWARD[] = {"read", "map-read", "staged-read", NULL};
     finding_query query = query_for("transfer", NULL);
-    findings_add_routes(found, query, OUTWARD, "Fastest route to the device", out);
-    findings_add_routes(found, query, INWARD, "Fastest route back", out);
+    answer_routes(found, query, OUTWARD, "Fastest route to the device", out);
+    answer_routes(found, query, INWARD, "Fastest route back", out);
     query.like.memory = MEMORY_PAGEABLE;
-    findings_add_routes(found, query, OUTWARD, "Out of pageable memory", out);
-    findings_add_routes(found, query, INWARD, "Into pageable memory", out);
-    findings_add_best_shape(found, query_for("transfer", "duplex"), "Both directions at once", out);
-    findings_add_best_shape(found, query_for("transfer", "copy"), "Copy within the device", out);
+    answer_routes(found, query, OUTWARD, "Out of pageable memory", out);
+    answer_routes(found, query, INWARD, "Into pageable memory", out);
+    answer_best_shape(found, query_for("transfer", "duplex"), "Both directions at once", out);
+    answer_best_shape(found, query_for("transfer", "copy"), "Copy within the device", out);
 }
 
 #define AXES_USED (HAS(AXIS_SIZE) | HAS(AXIS_MEMORY))

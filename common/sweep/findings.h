@@ -15,6 +15,8 @@ typedef struct {
     char params[200];
 } finding;
 
+const char *finding_variant(const finding *f);
+
 // One device's findings. Starts as {0}.
 struct findings {
     finding *items;
@@ -47,12 +49,3 @@ const finding *findings_best(const findings *self, const finding_query *query);
 
 // The smallest size above `after` among the matches, or ABSENT.
 int64_t findings_next_size(const findings *self, const finding_query *query, int64_t after);
-
-// Adds a line with the best match, its shape, and how far the driver's own local size is behind.
-void findings_add_best_shape(const findings *self, finding_query query, const char *title,
-                             text *out);
-
-// Adds a line with the fastest of `variants` (which ends with NULL) and its memory kind, for each
-// range of sizes. It goes by the host's clock, the only one that sees all of every route.
-void findings_add_routes(const findings *self, finding_query query, const char *const *variants,
-                         const char *title, text *out);

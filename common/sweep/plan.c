@@ -68,6 +68,12 @@ void plan_exact_floats(plan *self) {
     }
 }
 
+void plan_whole_words(plan *self) {
+    if (self->p.size % 4 != 0) {
+        plan_skip(self, "%" PRId64 " bytes are no whole number of 4-byte elements", self->p.size);
+    }
+}
+
 void plan_launch(plan *self) {
     const point *const p = &self->p;
     const int64_t limit = self->device->max_local;
@@ -107,15 +113,12 @@ static bool divide_work(plan *self, bool any_size) {
     const bool unroll_known = p->unroll != ABSENT;
     const int64_t known = unroll_known ? p->unroll : p->global;
     const int64_t step_bytes = saturating_product(known, 4 * p->width);
-    if (p->size % (any_size ? 4 : step_bytes) != 0) {
-        if (any_size) {
-            plan_skip(self, "%" PRId64 " bytes are no whole number of 4-byte elements", p->size);
-        } else {
-            plan_skip(self,
-                      "%" PRId64 " bytes do not divide by %s %" PRId64 " x width %" PRId64
-                      " x 4 bytes",
-                      p->size, unroll_known ? "unroll" : "global size", known, p->width);
-        }
+    if (any_size) {
+        plan_whole_words(self);
+    } else if (p->size % step_bytes != 0) {
+        plan_skip(self,
+                  "%" PRId64 " bytes do not divide by %s %" PRId64 " x width %" PRId64 " x 4 bytes",
+                  p->size, unroll_known ? "unroll" : "global size", known, p->width);
         return false;
     }
     const int64_t other = divide_up(p->size, step_bytes);

@@ -44,6 +44,9 @@ void plan_device_side_only(plan *self);
 // Skips the point on a device whose float results cannot be compared bit for bit.
 void plan_exact_floats(plan *self);
 
+// Skips the point unless its size divides by 4.
+void plan_whole_words(plan *self);
+
 // The point launches p.global work-items in groups of p.local. Skips it if they do not fit.
 void plan_launch(plan *self);
 
