@@ -125,6 +125,7 @@ static const grid DEFAULTS[] = {
      "interleaved",
      {.width = "4", .unroll = "1..32", .local = "auto,32..1024"}},
     {GPU_ONLY | FULL_ONLY, NULL, {.width = "1", .unroll = "4,32"}},
+    {GPU_ONLY | FULL_ONLY, "blocked", {.data = "random", .width = "1", .unroll = "4"}},
     {GPU_ONLY | FULL_ONLY, "interleaved", {.size = "4K..large*4", .width = "4", .unroll = "1"}},
     {GPU_ONLY,
      "interleaved",
@@ -135,6 +136,7 @@ static const grid DEFAULTS[] = {
      {.width = "16", .unroll = "1..64*4", .local = "auto,16..1024*4"}},
     {CPU_ONLY, NULL, {.width = "1", .unroll = "32"}},
     {CPU_ONLY | FULL_ONLY, "blocked", {.size = "4K..large*4", .width = "16", .unroll = "4"}},
+    {CPU_ONLY | FULL_ONLY, "interleaved", {.data = "all", .width = "16", .unroll = "4"}},
     {CPU_ONLY, "blocked", {.data = "all", .width = "16", .unroll = "4"}},
 };
 

@@ -19,7 +19,8 @@ readable readable_bytes(int64_t bytes) {
 }
 
 static int decimals_for_three_digits(double value) {
-    return value >= 100 || value <= 0 ? 0 : MIN(9, 2 - (int)floor(log10(value)));
+    // 9.996 rounds up to 10.0, which has one decimal less.
+    return value >= 99.95 || value <= 0 ? 0 : MIN(9, 2 - (int)floor(log10(value / 0.9995)));
 }
 
 readable readable_time(int64_t ns) {
