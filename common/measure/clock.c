@@ -83,8 +83,13 @@ static event_times time_probe(scope *s, const probe *p, int64_t work, int64_t *w
     return times;
 }
 
+// How long a command must be for the host's own costs to be a small part of it.
+static int64_t long_beside(int64_t overhead_ns) {
+    return MIN(MAX(100 * MILLISECOND, 10 * overhead_ns), 2 * SECOND);
+}
+
 // A busy host only ever makes the wall time longer. So two commands on which the clocks agree
-// acquit the event clock, and only several long ones on which they do not convict it.
+// acquit the event clock, and only five long ones in a row on which they do not convict it.
 static bool judge(scope *s, const probe *p) {
     int64_t wall_ns = 0;
     int64_t overhead_ns = INT64_MAX;
@@ -94,24 +99,29 @@ static bool judge(scope *s, const probe *p) {
         overhead_ns = MIN(overhead_ns, wall_ns);
     }
     const int64_t first_end_ns = times.last_end_ns;
-    const int64_t long_ns = MIN(MAX(100 * MILLISECOND, 10 * overhead_ns), 2 * SECOND);
-    s->session->long_run_ns = MAX(s->session->long_run_ns, long_ns);
+    // On a shorter command, the overhead could make up for a clock that runs too fast.
+    const int64_t telling_ns = MIN(MAX(MILLISECOND, 5 * overhead_ns), SECOND);
+    int64_t long_ns = long_beside(overhead_ns);
     int agreements = 0;
     int disagreements = 0;
-    for (int64_t work = 2; work <= p->most_work && times.sound && disagreements < 5;) {
+    for (int64_t work = 2;
+         work <= p->most_work && times.sound && agreements < 2 && disagreements < 5;) {
         times = time_probe(s, p, work, &wall_ns);
         if (wall_ns > 20 * MILLISECOND && times.last_end_ns <= first_end_ns) {
             return false; // it stands still
         }
-        if (wall_ns >= MILLISECOND && (double)times.busy_ns >= 0.75 * (double)wall_ns) {
-            if (++agreements == 2) {
-                return times.sound;
-            }
+        if (wall_ns >= telling_ns && (double)times.busy_ns >= 0.75 * (double)wall_ns) {
+            agreements++;
             continue;
         }
-        disagreements += wall_ns >= long_ns;
+        if (wall_ns >= long_ns) { // unless the host has become busy since
+            time_probe(s, p, 1, &overhead_ns);
+            long_ns = MAX(long_ns, long_beside(overhead_ns));
+        }
+        disagreements = wall_ns >= long_ns ? disagreements + 1 : 0;
         work *= wall_ns < 2 * long_ns ? 2 : 1;
     }
+    s->session->long_run_ns = MAX(s->session->long_run_ns, long_ns);
     return times.sound && disagreements < 5 && times.last_end_ns > first_end_ns;
 }
 
