@@ -53,7 +53,8 @@ typedef struct {
 bool os_start(os_process *child, void (*body)(int channel, void *context), void *context);
 // Closes the channel, gives the child `patience_ns` to end, kills whatever is left of it and its
 // own children, and describes the end in `how` (optional): "killed by SIGSEGV".
-void os_stop(os_process *child, int64_t patience_ns, text *how);
+// Returns whether it exited by itself with status 0, or there was none.
+bool os_stop(os_process *child, int64_t patience_ns, text *how);
 bool os_has_ended(const os_process *child);
 
 bool os_send(int channel, const void *bytes, size_t length);

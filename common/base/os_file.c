@@ -8,6 +8,15 @@
 #include <unistd.h>
 
 FILE *os_take_stdout(void) {
+    if (fcntl(STDOUT_FILENO, F_GETFD) < 0) {
+        return NULL;
+    }
+    // A result file would take the number of a closed stream, and with it that stream's traffic.
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) {
+            return NULL;
+        }
+    }
     FILE *const results = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
     dup2(STDERR_FILENO, STDOUT_FILENO);
     return results;

@@ -81,9 +81,23 @@ static bool await_end(const os_process *child, int64_t patience_ns, siginfo_t *e
     return true;
 }
 
-void os_stop(os_process *child, int64_t patience_ns, text *how) {
+// The C library has these names only from glibc 2.32 on, and clusters run older ones.
+static void add_signal(text *out, int number) {
+    static const char *const NAMES[] = {
+        [SIGSEGV] = "SIGSEGV", [SIGBUS] = "SIGBUS",   [SIGILL] = "SIGILL",   [SIGFPE] = "SIGFPE",
+        [SIGABRT] = "SIGABRT", [SIGTRAP] = "SIGTRAP", [SIGKILL] = "SIGKILL", [SIGTERM] = "SIGTERM",
+        [SIGSYS] = "SIGSYS",   [SIGXCPU] = "SIGXCPU", [SIGINT] = "SIGINT",   [SIGHUP] = "SIGHUP",
+    };
+    if ((size_t)number < COUNT_OF(NAMES) && NAMES[number]) {
+        text_printf(out, "%s (%s)", NAMES[number], strsignal(number));
+    } else {
+        text_printf(out, "signal %d (%s)", number, strsignal(number));
+    }
+}
+
+bool os_stop(os_process *child, int64_t patience_ns, text *how) {
     if (child->id == 0) {
-        return;
+        return true;
     }
     close(child->channel);
     siginfo_t end = {0};
@@ -95,17 +109,19 @@ void os_stop(os_process *child, int64_t patience_ns, text *how) {
         waitpid(child->id, NULL, 0);
     }
     *child = (os_process){0};
+    const bool ended_well = by_itself && end.si_code == CLD_EXITED && end.si_status == 0;
     if (!how) {
-        return;
+        return ended_well;
     }
     if (!by_itself) {
         text_add(how, "stopped answering");
     } else if (end.si_code == CLD_EXITED) {
         text_printf(how, "exited with status %d", end.si_status);
     } else {
-        const char *const name = sigabbrev_np(end.si_status);
-        text_printf(how, "was killed by SIG%s (%s)", name ? name : "RT", strsignal(end.si_status));
+        text_add(how, "was killed by ");
+        add_signal(how, end.si_status);
     }
+    return ended_well;
 }
 
 bool os_send(int channel, const void *bytes, size_t length) {

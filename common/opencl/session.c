@@ -49,23 +49,26 @@ void session_drain(scope *s) {
 }
 
 void session_close(session *self) {
-    // Every row has been delivered by now, so a failure here has nowhere to go.
     scope s = {.session = self};
     buffers_release_idle(&s);
     buffer_destroy(&s, self->ring);
     session_drain(&s);
     for (size_t i = 0; i < CACHED_PROGRAMS; i++) {
         if (self->programs[i].program) {
-            clReleaseProgram(self->programs[i].program);
+            scope_check(&s, clReleaseProgram(self->programs[i].program), "clReleaseProgram");
         }
     }
     for (size_t i = 0; i < QUEUE_COUNT; i++) {
         if (self->queues[i]) {
-            clReleaseCommandQueue(self->queues[i]);
+            scope_check(&s, clReleaseCommandQueue(self->queues[i]), "clReleaseCommandQueue");
         }
     }
     if (self->context) {
-        clReleaseContext(self->context);
+        scope_check(&s, clReleaseContext(self->context), "clReleaseContext");
+    }
+    // Every row has been delivered by now, so none can tell of this.
+    if (!scope_ok(&s)) {
+        complain("while closing the device, %s", s.failure.detail);
     }
     *self = (session){.device = self->device, .observer = self->observer};
 }

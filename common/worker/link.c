@@ -159,7 +159,11 @@ void link_stop(worker_link *link) {
     if (link->local) {
         worker_close(link->local);
     }
-    os_stop(&link->process, MIN(link->timeout_ns, 10 * SECOND), NULL);
+    text how = {0};
+    if (!os_stop(&link->process, MIN(link->timeout_ns, 10 * SECOND), &how)) {
+        complain("the worker %s while closing. No row is affected.", text_string(&how));
+    }
+    text_free(&how);
     text_free(&link->inbox);
     text_free(&link->unfinished_line);
     free(link->samples);

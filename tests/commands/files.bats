@@ -1,0 +1,141 @@
+#!/usr/bin/env bats
+# Result files stay whole and complete, whatever happens to the run.
+# shellcheck disable=SC2154 # `run` sets $stderr
+
+load common
+load faults
+
+THREE=(clsweep-fill --size 4K..16K --pattern-bytes 4 --samples 2)
+# Points that are skipped, so that rows come as fast as they can be written.
+many() {
+    clsweep-fill --size "1..$1+1" --pattern-bytes 3 --no-lock -q "${@:2}"
+}
+
+@test "parallel writers leave one header and whole rows" {
+    local writers=()
+    for label in a b c d; do
+        many 2000 --label $label -o out.csv >/dev/null &
+        writers+=($!)
+    done
+    for writer in "${writers[@]}"; do
+        ends_with 4 "$writer"
+    done
+    same "$(rows out.csv) $(grep -c '^benchmark,' out.csv)" "8000 1"
+    same "$(distinct out.csv label)" "a b c d"
+}
+
+@test "a full disk leaves no torn row and exits 3" {
+    on_small_disk() { ulimit -f 8 && many 100 -o out.csv >/dev/null; }
+    run -3 on_small_disk
+    contains "$output" "cannot write out.csv: File too large"
+    (($(rows out.csv) > 0))
+    same "$(tail -c 18 out.csv)" "--pattern-bytes 3"
+    run -4 many 100 -o out.csv --resume
+    same "$(rows out.csv)" 100
+    run -3 many 1 -o /dev/full
+    contains "$output" "No space left on device"
+}
+
+@test "a file with another header is refused and untouched" {
+    printf 'a,b\n1,2' | tee foreign.csv >copy.csv
+    for option in -o --raw; do
+        run -3 "${THREE[@]}" $option foreign.csv
+        contains "$output" "has another header"
+        cmp foreign.csv copy.csv
+    done
+}
+
+@test "Ctrl-C and kills keep finished rows and leave no process, and --resume completes them" {
+    for signal in INT TERM HUP KILL; do
+        rm -f out.csv
+        use_faults "hang on=Fill size=16384 nth=1"
+        start env --default-signal "${THREE[@]}" -o out.csv
+        eventually has_fired hang
+        same "$(list status)" "ok ok" # already, while the run goes on
+        kill -$signal "$started"
+        ends_with $((128 + $(kill -l $signal)))
+        eventually has_ended "$(process_of hang)"
+        same "$(list status)" "ok ok"
+        "${THREE[@]}" -o out.csv --resume -q
+        same "$(list bytes) $(list status)" "4096 8192 16384 ok ok ok"
+    done
+}
+
+@test "a closed pipe or a full standard output still finishes FILE" {
+    many 3000 -o out.csv 2>stderr | head -1 >/dev/null
+    same "${PIPESTATUS[0]} $(rows out.csv) $(cat stderr)" "4 3000 "
+    into_full() { "${THREE[@]}" -o second.csv >/dev/full; }
+    run -3 into_full
+    contains "$output" "cannot write standard output"
+    same "$(list status second.csv)" "ok ok ok"
+}
+
+@test "a closed pipe ends a sweep that has no FILE" {
+    many 50000000 | head -1 >/dev/null
+    same "${PIPESTATUS[0]}" 3
+}
+
+@test "with standard error closed, no message lands among the results" {
+    use_faults "print=chatter on=CreateContext"
+    "${THREE[@]}" -o out.csv >stdout.csv 2>&- <&-
+    all_fired
+    same "$(rows out.csv)" 3
+    cmp out.csv stdout.csv
+}
+
+@test "--resume keeps a failure, and --retry-failed runs only that point" {
+    faulty 1 "crash on=Fill size=8192 nth=1" "${THREE[@]}"
+    run -1 "${THREE[@]}" -o out.csv --resume
+    same "$(list status)" "ok crash ok"
+    run -0 "${THREE[@]}" -o out.csv --retry-failed
+    run -0 "${THREE[@]}" -o out.csv --resume
+    contains "$output" "3 were there already"
+    same "$(list bytes) $(list status)" "4096 8192 16384 8192 ok crash ok ok"
+}
+
+@test "--resume tells labels, repeats and drivers apart" {
+    "${THREE[@]}" -o out.csv --resume -q
+    "${THREE[@]}" -o out.csv --resume -q --label other
+    "${THREE[@]}" -o out.csv --resume -q --repeat 2
+    same "$(list repeat)" "1 1 1 1 1 1 2 2 2"
+    use_faults driver-version=99
+    "${THREE[@]}" -o out.csv --resume -q
+    all_fired
+    same "$(rows out.csv)" 12
+}
+
+@test "--repeat runs each pass in a new process and a new order" {
+    faulty 0 "mark on=CreateContext" "${THREE[@]}" --size 32K..512K --repeat 3
+    same "$(cut -d' ' -f4 faults/fired | sort -u | wc -l)" 3
+    column out.csv bytes | xargs -n 8 >orders
+    same "$(sort -u orders | wc -l)" 3
+    same "$(column out.csv bytes | sort | uniq -c | awk '{ print $1 }' | uniq)" 3
+}
+
+@test "--raw has every sample of the rows that are ok" {
+    faulty 1 "drop on=Fill size=8192" clsweep-fill --size 4K,8K --pattern-bytes 4 --samples 301 \
+        --raw raw.csv
+    same "$(rows raw.csv) $(distinct raw.csv bytes)" "301 4096"
+    same "$(column raw.csv time_ns | sort -n | sed -n 151p)" "$(column out.csv median_ns | head -1)"
+}
+
+@test "{host} is filled in, and cannot leave the folder" {
+    CLSWEEP_HOST=a/b,c "${THREE[@]}" -q -o '{host}.csv' --raw '{host}-raw.csv'
+    same "$(distinct a_b_c.csv host) $(rows a_b_c-raw.csv)" "a_b_c 6"
+}
+
+@test "runs on one device take turns, and waiting is no timeout" {
+    use_faults "hang on=Fill nth=1"
+    "${THREE[@]}" >/dev/null 2>&1 3>&- &
+    local first=$!
+    eventually has_fired hang
+    start "${THREE[@]}" --timeout "$PATIENCE" -o out.csv
+    eventually grep -qs "waiting for another run" stderr
+    "${THREE[@]}" --no-lock -q
+    "${HOLD[@]}" -q </dev/null
+    sleep $((PATIENCE + 1))
+    same "$(rows out.csv)" 0
+    kill -KILL $first
+    ends_with 0
+    same "$(list status)" "ok ok ok"
+}
