@@ -186,6 +186,8 @@ static void discover_platform(const discovery *report, cl_platform_id platform, 
     query_line(&s, platform, NULL, CL_PLATFORM_NAME, next->platform, sizeof next->platform);
     report->platform(report->context, next->platform);
     query_line(&s, platform, NULL, CL_PLATFORM_VERSION, version, sizeof version);
+    report_problem(report, &s, "the name or version of a platform", "");
+    s = (scope){0}; // its devices may work all the same
     cl_device_id devices[MOST_HANDLES];
     const cl_uint count = list_devices(&s, platform, devices);
     report_problem(report, &s, "the devices of ", next->platform);

@@ -96,7 +96,9 @@ void worker_serve(worker *w, const request *r) {
     } else {
         measurement_recheck(&w->measuring);
         end_point(w);
-        buffers_release_idle(&w->measuring.t.cl);
+        scope *const s = &w->measuring.t.cl;
+        buffers_release_idle(s);
+        w->measured = scope_ok(s) ? w->measured : s->failure;
     }
     tell(w, MESSAGE_OUTCOME, &w->measured, sizeof w->measured);
 }

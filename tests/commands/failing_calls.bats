@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+# Fails the Nth OpenCL call of a small run, for every N.
+
+load common
+load faults
+
+# judge_run EXIT_STATUS: of a run in which one call failed. Its caller tests the result, which turns
+# `set -e` off, so each check returns by itself.
+judge_run() {
+    local call found
+    call=$(awk '$2 == "fail" { print $3 }' faults/fired)
+    echo "$call failed"
+    same "$(awk '{ n[$1] += $2 } END { for (k in n) if (n[k]) print k, n[k] }' faults/ledger)" "" || return
+    if [[ ! -e out.csv ]]; then # the only device could not be listed
+        same "$1" 3 && contains "$(<stderr)" "$call failed with CL_OUT_OF_RESOURCES"
+        return
+    fi
+    found=$(mlr --icsv --onidx cut -f status,detail out.csv) || return
+    case "$1 $found:$call" in
+    "1 error $call failed"* | "1 ok "$'\n'"error on release, $call failed"*) ;;
+    # An optional query, a clock that the host's stands in for, and a call that returns nothing.
+    "0 ok :clGetDeviceInfo" | "0 ok :clGetKernelArgInfo" | "0 ok :clSVMFree") ;;
+    "0 ok :clGetEventProfilingInfo") [[ $(list clock) == event ]] || contains "$(list notes)" bad-event-clock ;;
+    "0 ok :clGetPlatformInfo") contains "$(<stderr)" "of a platform: $call failed" ;;
+    "0 ok :"*) contains "$(<stderr)" "while closing the device, $call failed" ;;
+    *) same "exit status $1: $found" "an error row that names $call" ;;
+    esac
+}
+
+# every_second_call FIRST RULES COMMAND...: RULES end with the conditions of the failure.
+every_second_call() {
+    local n code
+    mkdir "from-$1" && cd "from-$1" || return
+    for ((n = $1; ; n += 2)); do
+        use_faults "$2 nth=$n"
+        rm -f out.csv
+        code=0
+        "${@:3}" --samples 1 --no-lock -q -o out.csv >/dev/null 2>stderr </dev/null || code=$?
+        has_fired fail || break
+        judge_run $code >verdict 2>&1 || { echo "call $n: $(cat verdict stderr)" && return 1; }
+    done
+    same "$code $(list status)" "0 ok"
+    ((n > 20))
+}
+
+every_call_under() {
+    every_second_call 1 "$@" &
+    local odd=$!
+    every_second_call 2 "$@" &
+    wait $!
+    wait $odd
+}
+
+# Listing devices and checking clocks are the same for all, and the first two tests cover them.
+every_call() {
+    every_call_under "no-profiling; max-buffer=1048576; mark on=CreateContext; fail then" "$@"
+}
+
+@test "fill, from the first call: listing devices and checking the transfer clock" {
+    every_call_under fail "${FILL[@]}"
+}
+
+@test "memset, with the check of the kernel clock" {
+    every_call_under "max-buffer=1048576; mark on=CreateContext; fail then" "${MEMSET[@]}" --variant blocked
+}
+
+@test "square" {
+    every_call "${SQUARE[@]}" --variant round-trip
+}
+
+@test "stream" {
+    every_call "${STREAM[@]}" --variant copy
+}
+
+@test "transfer" {
+    every_call "${TRANSFER[@]}" --variant duplex --memory pinned
+}
+
+@test "transfer through an SVM mapping" {
+    every_call "${TRANSFER[@]}" --variant map-read --memory svm-coarse
+}
+
+@test "hostptr" {
+    every_call "${HOSTPTR[@]}" --variant round-trip --memory alloc-host-ptr
+}
+
+@test "barrier" {
+    every_call "${BARRIER[@]}" --variant some-groups-return
+}
+
+@test "launch" {
+    every_call "${LAUNCH[@]}" --variant batched
+}
+
+@test "hold" {
+    every_call "${HOLD[@]}"
+}
+
+@test "kernel" {
+    every_call "${SAXPY[@]}" --local 64
+}
+
+@test "the layer knows every OpenCL call that the programs make" {
+    nm -Du "$BUILD"/bin/* | grep -oE '\bcl[A-Z][A-Za-z]+' | sort -u >used
+    grep -ohE '\bcl[A-Z][A-Za-z]+' "$ROOT"/tests/layer/calls.{c,def} | sort -u >known
+    grep -qx clFinish used
+    same "$(comm -23 used known)" ""
+}
