@@ -114,11 +114,11 @@ static const grid DEFAULTS[] = {
     {GPU_ONLY | QUICK_ONLY, "copy triad", {.width = "4", .unroll = "1"}},
     {CPU_ONLY | FULL_ONLY,
      "read",
-     {.layout = "all", .width = "16", .unroll = "4..64*4", .local = "auto,256"}},
+     {.layout = "all", .width = "16", .unroll = "4,8,16,64", .local = "auto,256"}},
     {CPU_ONLY | FULL_ONLY,
      "copy triad",
      {.layout = "all", .width = "16", .unroll = "4", .local = "auto,256"}},
-    {CPU_ONLY | QUICK_ONLY, "read", {.width = "16", .unroll = "16"}},
+    {CPU_ONLY | QUICK_ONLY, "read", {.width = "16", .unroll = "8"}},
     {CPU_ONLY | QUICK_ONLY, "copy triad", {.width = "16", .unroll = "4"}},
 };
 

@@ -64,7 +64,9 @@ if [[ $type == gpu ]] && command -v nvcc >/dev/null; then
     "$work/cuda_baseline" >"$out/cuda.csv"
 fi
 
-clpeak_s='' clpeak_best=''
+clpeak_s=''
+: >"$out/clpeak-reads"
+: >"$out/our-reads"
 if command -v clpeak >/dev/null; then
     # clpeak numbers platforms its own way, and names each as it reaches it.
     for p in 0 1 2 3 4 5 6 7; do
@@ -73,7 +75,13 @@ if command -v clpeak >/dev/null; then
     done
     clpeak_s=$(seconds "$out/clpeak.log" clpeak -p "$p" -d 0 --use-event-timer \
         --global-bandwidth --transfer-bandwidth --kernel-latency)
-    clpeak_best=$(awk '/^ *float[0-9]* *:/ && $NF > best {best = $NF} END {print best}' "$out/clpeak.log")
+    # A host's other tenants move its memory's speed, so take turns and keep the medians.
+    for _ in 1 2 3 4 5; do
+        clpeak -p "$p" -d 0 --use-event-timer --global-bandwidth 2>&1 |
+            awk '/^ *float[0-9]* *:/ {print $NF}' | highest >>"$out/clpeak-reads"
+        clsweep stream -d "$device" -q --variant read --columns gb_per_s --no-header |
+            highest >>"$out/our-reads"
+    done
 fi
 
 # Launch times wander from process to process, so take turns and keep the medians.
@@ -95,7 +103,7 @@ ratio 'memset / cudaMemsetAsync' "$(best memset '.*')" "$(cuda memset)"
 ratio 'square / CUDA device copy' "$(best square device)" "$(cuda copy)"
 ratio 'stream copy / CUDA device copy' "$(best stream copy)" "$(cuda copy)"
 ratio 'transfer copy / CUDA device copy' "$(best transfer copy)" "$(cuda copy)"
-ratio "stream read / clpeak's best global bandwidth" "$(best stream read)" "$clpeak_best"
+ratio "stream read / clpeak's best global bandwidth" "$(median <"$out/our-reads")" "$(median <"$out/clpeak-reads")"
 ratio "pinned write / CUDA's" "$(pinned write)" "$(cuda write)"
 ratio "pinned read / CUDA's" "$(pinned read)" "$(cuda read)"
 if [[ $type == gpu ]]; then

@@ -31,7 +31,8 @@ void trial_expect(trial *t, expectation output) {
 void trial_build(trial *t, void (*source)(const point *p, text *out), const char *name) {
     text written = {0};
     source(t->p, &written);
-    t->kernel = kernel_build(&t->cl, text_string(&written), "", name, shape_of(t->p));
+    // Without -w, PoCL prints a count of warnings about wide vectors in the middle of the table.
+    t->kernel = kernel_build(&t->cl, text_string(&written), "-w", name, shape_of(t->p));
     text_free(&written);
 }
 

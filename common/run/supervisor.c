@@ -38,6 +38,7 @@ typedef struct {
     int64_t measured;
     request yardstick; // an early, steady point, to run again at the end
     statistics yardstick_time;
+    bool yardstick_in_cache;
 } pass;
 
 static bool should_stop(const supervisor *all) {
@@ -115,6 +116,20 @@ static bool is_resumed(supervisor *all, const result *row, const plan *planned) 
     return true;
 }
 
+// A point that fits in a cache only stands in until a larger one comes: in a shared cache its speed
+// moves severalfold with no change in the device.
+static void consider_as_yardstick(pass *p, request r, const outcome *o) {
+    const bool steady =
+        o->time.samples > 1 && o->time.median_ns > 100 * MICROSECOND && !(o->notes & NOTE_NOISY);
+    const bool in_cache = o->notes & NOTE_CACHE_SIZED;
+    if (steady && (p->yardstick_time.samples == 0 || (p->yardstick_in_cache && !in_cache))) {
+        p->yardstick = r;
+        p->yardstick_time = o->time;
+        p->yardstick_in_cache = in_cache;
+        p->measured = 0;
+    }
+}
+
 static void measure(pass *p, request r, const plan *planned) {
     const sweep *const from = &p->job->sweeps[r.sweep];
     outcome o;
@@ -132,11 +147,8 @@ static void measure(pass *p, request r, const plan *planned) {
     record(p, from, planned, &o);
     if (o.status == STATUS_OK && from->benchmark->holds) {
         hold(p, from, planned);
-    } else if (o.status == STATUS_OK && p->yardstick_time.samples == 0 && o.time.samples > 1 &&
-               o.time.median_ns > 100 * MICROSECOND && !(o.notes & NOTE_NOISY)) {
-        p->yardstick = r;
-        p->yardstick_time = o.time;
-        p->measured = 0;
+    } else if (o.status == STATUS_OK) {
+        consider_as_yardstick(p, r, &o);
     }
 }
 

@@ -107,3 +107,12 @@ SLOW="delay=2 on=FillBuffer"
         same "$(rows out.csv) $(grep -o 'ran .*er at' <<<"$stderr" | sed 's/ at//')" "3 ${change#* }"
     done
 }
+
+@test "drift is judged on a point that no cache speeds up, where there is one" {
+    faulty 0 "delay=2 on=NDRange; mark on=ReleaseKernel kernel=clsweep_barrier; \
+        mark on=NDRange kernel=clsweep_store; lasts=500000 then on=NDRange" \
+        clsweep run memset barrier --variant blocked,all-return,none-return,no-barrier \
+        --size 64K --global 4096 --local 64 --width 1 --data constant --samples 6
+    same "$(list notes)" "cache-sized   "
+    same "$(grep -c '^2 mark' faults/fired)" 4
+}
