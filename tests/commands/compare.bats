@@ -137,8 +137,8 @@ verdict() {
 @test "a verdict needs three repeats a side that stand clear of each other" {
     same "$(verdict 100/101/102 50/51/52)" slower
     same "$(verdict 100/101/102 120/121/122)" faster
-    same "$(verdict 100/101/102 97/97/97)" inconclusive
-    same "$(verdict 100/101/102 97/97/97 --threshold 1%)" slower
+    same "$(verdict 100/100.1/100.2 97/97/97)" inconclusive
+    same "$(verdict 100/100.1/100.2 97/97/97 --threshold 1%)" slower
     same "$(verdict 100/101/102 80/81/99)" inconclusive
     same "$(verdict 100/101/102 50/51)" ""
 }
@@ -147,7 +147,11 @@ verdict() {
     same "$(verdict 100/101/120 90/91/92)" inconclusive
     same "$(verdict 100/101/300 50/51/52)" slower
     same "$(verdict 100/101/102/103/104/105/106/107/108/109 50/50/50/50/50/50/50/50/50/200)" slower
+}
 
+@test "the same noise raises the bar less when more repeats show it" {
+    same "$(verdict 100/105/110 80/84/88)" inconclusive
+    same "$(verdict 100/100/100/105/105/105/110/110/110 80/80/80/84/84/84/88/88/88)" slower
 }
 
 @test "a table is cut into blocks that fit the terminal" {

@@ -20,10 +20,12 @@ static bool is_clearly_above(double scale, spread a, spread b) {
     return 10 * pairs >= 9 * a.count * b.count;
 }
 
-// The fastest repeat over the slowest, leaving out the outer quarters where there are enough.
+// The fastest repeat over the slowest, leaving out the outer quarters where there are enough. Few
+// repeats, taken in a row, show only part of how far a machine wanders, so theirs counts for more.
 static double unsteadiness(spread side) {
     const size_t outer = side.count / 4;
-    return side.speeds[side.count - 1 - outer] / side.speeds[outer];
+    const double seen = side.speeds[side.count - 1 - outer] / side.speeds[outer];
+    return pow(seen, fmax(1, 9 / (double)side.count));
 }
 
 verdict verdict_of(double ratio, spread subject, spread baseline, double threshold) {
@@ -32,7 +34,7 @@ verdict verdict_of(double ratio, spread subject, spread baseline, double thresho
     }
     // Three noisy repeats fall clear of three others one time in ten, so noise raises the bar. The
     // cap keeps one disturbed repeat from hiding a large change.
-    const double MOST_ALLOWANCE = 1.3;
+    const double MOST_ALLOWANCE = 1.45;
     const double noise = fmin(fmax(unsteadiness(subject), unsteadiness(baseline)), MOST_ALLOWANCE);
     const double margin = 1 + threshold;
     if (ratio > margin * noise && is_clearly_above(ratio / margin, subject, baseline)) {
