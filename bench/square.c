@@ -93,7 +93,7 @@ static void setup_kernel(trial *t, void *state) {
     if (t->p->variant == ROUND_TRIP) {
         // Poisoning each buffer on the way shows which of the three commands failed.
         s->device_in = trial_buffer(t, kind, t->p->size);
-        trial_expect(t, (expectation){whole(s->device_in), pattern_floats(SEED), BY_MAPPING,
+        trial_expect(t, (expectation){whole(s->device_in), pattern_floats(SEED), BY_COPYING,
                                       .name = "the device's input"});
     } else {
         s->device_in = trial_input(t, kind, t->p->size, pattern_floats(SEED));

@@ -47,7 +47,7 @@ static void setup_outward(trial *t, void *state) {
     const pattern data = pattern_random(OUTWARD_SEED);
     s->host_source = trial_input(t, host_side_of(t->p->memory), t->p->size, data);
     s->device_target = trial_buffer(t, device_side_of(t->p->memory), t->p->size);
-    trial_expect(t, (expectation){whole(s->device_target), data, .poison_by = BY_MAPPING});
+    trial_expect(t, (expectation){whole(s->device_target), data, .poison_by = BY_COPYING});
 }
 
 static void setup_device_source(trial *t, void *state) {
@@ -110,7 +110,7 @@ static void setup_copy(trial *t, void *state) {
 
 static void run_copy(trial *t, void *state) {
     const transfer_state *const s = state;
-    enqueue_copy(&t->cl, whole(s->device_source), s->device_target, scope_event(&t->cl));
+    enqueue_copy(&t->cl, whole(s->device_source), whole(s->device_target), scope_event(&t->cl));
 }
 
 static buffer *buffer_to_map(trial *t) {

@@ -63,10 +63,27 @@ static void visit_in_place(scope *s, span all, cl_map_flags flags, const piece_h
     }
 }
 
+static void spread_by_copying(scope *s, span all, const piece_handler *writer) {
+    const int64_t half = (all.bytes / 2 / PATTERN_CYCLE_BYTES + 1) * PATTERN_CYCLE_BYTES;
+    int64_t done = MIN(MIN(half, MIB), all.bytes);
+    ring_send(s, (span){all.buffer, all.offset, done}, writer);
+    while (done < all.bytes && scope_ok(s)) {
+        const int64_t bytes = MIN(MIN(done, RING_BYTES), all.bytes - done);
+        cl_event copied = NULL;
+        enqueue_copy(s, (span){all.buffer, all.offset, bytes},
+                     (span){all.buffer, all.offset + done, bytes}, &copied);
+        scope_await(s, &copied);
+        session_step(s->session);
+        done += bytes;
+    }
+}
+
 void contents_store(scope *s, span to, const pattern *data, access_path path) {
     const piece_handler writer = {write_piece, &(comparison){.data = data}, pattern_repeats(data)};
     if (path == BY_MAPPING || memory_is_host_side(to.buffer->kind)) {
         visit_in_place(s, to, CL_MAP_WRITE_INVALIDATE_REGION, &writer);
+    } else if (path == BY_COPYING && writer.uniform) {
+        spread_by_copying(s, to, &writer);
     } else {
         ring_send(s, to, &writer);
     }

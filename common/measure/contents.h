@@ -5,7 +5,11 @@
 #include "opencl/buffer.h"
 
 // How the host reaches a device buffer. Host memory is reached directly.
-typedef enum { BY_TRANSFER, BY_MAPPING } access_path;
+typedef enum {
+    BY_TRANSFER,
+    BY_MAPPING, // may make the driver keep a copy of the whole buffer on the host
+    BY_COPYING, // stores a repeating pattern's start, and spreads it within the device
+} access_path;
 
 // The pattern starts at the start of the span.
 void contents_store(scope *s, span to, const pattern *data, access_path path);

@@ -7,8 +7,8 @@
 #include "measure/statistics.h"
 #include "opencl/ring.h"
 
-#define BUDGET_NS (200 * MILLISECOND)
-#define QUICK_BUDGET_NS (20 * MILLISECOND)
+#define BUDGET_NS (150 * MILLISECOND)
+#define QUICK_BUDGET_NS (15 * MILLISECOND)
 #define WARM_UP_NS (2 * MILLISECOND)
 #define STEADY_SPREAD 0.005
 #define NOISY_SPREAD 0.05

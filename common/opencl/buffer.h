@@ -49,7 +49,7 @@ span span_in_sub_buffer(scope *s, span range);
 
 void enqueue_write(scope *s, size_t queue, span to, const void *from, cl_event *event);
 void enqueue_read(scope *s, size_t queue, span from, void *to, cl_event *event);
-void enqueue_copy(scope *s, span from, buffer *to, cl_event *event);
+void enqueue_copy(scope *s, span from, span to, cl_event *event);
 void enqueue_fill(scope *s, span to, const void *cycle, size_t cycle_bytes, cl_event *event);
 // Sets buffer->mapped, which is valid once the event has ended.
 void enqueue_map(scope *s, span range, cl_map_flags flags, cl_event *event);

@@ -50,15 +50,15 @@ void enqueue_read(scope *s, size_t queue, span from, void *to, cl_event *event) 
     }
 }
 
-void enqueue_copy(scope *s, span from, buffer *to, cl_event *event) {
+void enqueue_copy(scope *s, span from, span to, cl_event *event) {
     cl_command_queue q = session_queue(s, 0);
     const size_t bytes = (size_t)from.bytes;
-    if (to->object) {
-        CHECK(s, clEnqueueCopyBuffer, q, from.buffer->object, to->object, start_of(from),
-              start_of(from), bytes, 0, NULL, event);
+    if (to.buffer->object) {
+        CHECK(s, clEnqueueCopyBuffer, q, from.buffer->object, to.buffer->object, start_of(from),
+              start_of(to), bytes, 0, NULL, event);
     } else {
-        CHECK(s, clEnqueueSVMMemcpy, q, CL_FALSE, to->memory + start_of(from), svm_address(from),
-              bytes, 0, NULL, event);
+        CHECK(s, clEnqueueSVMMemcpy, q, CL_FALSE, svm_address(to), svm_address(from), bytes, 0,
+              NULL, event);
     }
 }
 

@@ -158,7 +158,7 @@ void binding_restore(const binding *b, trial *t, const user_program *program) {
     for (size_t i = 0; i < program->argument_count; i++) {
         cl_event event = NULL;
         if (b->originals[i]) {
-            enqueue_copy(&t->cl, whole(b->originals[i]), b->buffers[i], &event);
+            enqueue_copy(&t->cl, whole(b->originals[i]), whole(b->buffers[i]), &event);
         }
         scope_await(&t->cl, &event);
     }
