@@ -47,9 +47,16 @@ stage_clang() {
     run_tests build-clang -R 'unit/|commands/(benchmarks|memset)$'
 }
 
+# A sanitizer's own exit status, 1, would pass for a failed row, and a leak in a worker changes no
+# status at all. So reports go to files, and any of them fails the stage.
 stage_sanitize() {
+    local reports=$PWD/build-sanitize/reports status=0
     build build-sanitize -DCLSWEEP_SANITIZE=ON
-    run_tests build-sanitize
+    rm -rf "$reports" && mkdir "$reports"
+    ASAN_OPTIONS=exitcode=99:log_path=$reports/asan UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+        LSAN_OPTIONS=suppressions=$PWD/tests/driver-leaks.txt:print_suppressions=0 \
+        run_tests build-sanitize || status=$?
+    ! grep -rh '' "$reports" && return $status
 }
 
 install_missing bats miller libcmocka-dev oclgrind mesa-opencl-icd gnuplot-nox parallel zsh locales \

@@ -6,6 +6,7 @@ bats_require_minimum_version 1.5.0
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 BUILD=${CLSWEEP_BUILD:-$ROOT/build-test}
 PATH=$BUILD/bin:$PATH
+export OCL_ICD_VENDORS=pocl.icd
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return

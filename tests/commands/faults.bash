@@ -1,8 +1,6 @@
 # Runs programs on PoCL under the fault layer (docs/faults.md). Load it after `common`.
 # shellcheck disable=SC2034,SC2154 # the tests use these names, and `run` sets others
 
-export OCL_ICD_VENDORS=pocl.icd
-
 # Seconds for --timeout where something hangs. No healthy step of a test comes near it.
 PATIENCE=${CLSWEEP_TEST_PATIENCE:-5}
 

@@ -3,9 +3,13 @@
 
 load common
 
+unset OCL_ICD_VENDORS
+# Mesa unloads the modules that leak, so no suppression can name them.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
+
 # checked PROGRAM ARGUMENT...: every row is ok, and Oclgrind has nothing to say.
 checked() {
-    ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 \
+    ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 \
         oclgrind --data-races --check-api --log oclgrind.log "$@" -d oclgrind --samples 1 -q >out.csv 2>errors
     same "$(distinct out.csv status)" ok
     same "$(cat oclgrind.log errors)" ""
