@@ -106,7 +106,7 @@ static const grid DEFAULTS[] = {
     // The launch is still 2% of a read of 1 GiB.
     {GPU_ONLY | FULL_ONLY,
      "read",
-     {.size = "2G", .width = "4,8", .unroll = "64,128", .local = "256,1024"}},
+     {.size = "2G,4G", .width = "4", .unroll = "128,256", .local = "256,1024"}},
     {GPU_ONLY | FULL_ONLY,
      "copy triad",
      {.width = "1,4", .unroll = "1,4", .local = "auto,128..1024"}},
