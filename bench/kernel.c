@@ -1,6 +1,7 @@
 // The user's own kernel, over work-group shapes and -D values, with no host code to write.
 #include <inttypes.h>
 
+#include "userkernel/hints.h"
 #include "userkernel/verdict.h"
 
 static user_program program;
@@ -36,13 +37,15 @@ static void plan_point(plan *out) {
     int64_t footprint = 0;
     for (size_t i = 0; i < program.argument_count; i++) {
         const argument *const a = &program.arguments[i];
+        const int64_t bytes = argument_is_buffer(a) ? argument_bytes(a, out->p.global) : 0;
         const int passes = a->role == ROLE_INOUT ? 2 : argument_is_buffer(a);
         for (int pass = 0; pass < passes; pass++) { // an inout buffer has an original, too
-            plan_buffer(out, MEMORY_DEVICE, a->bytes);
-            out->p.size = MAX(out->p.size, a->bytes);
-            out->bytes_moved += a->bytes;
+            plan_buffer(out, MEMORY_DEVICE, bytes);
+            out->p.size = MAX(out->p.size, bytes);
+            out->bytes_moved = saturating_sum(out->bytes_moved, bytes);
         }
-        footprint += argument_is_buffer(a) ? a->bytes : 0;
+        footprint = saturating_sum(footprint, bytes);
+        out->held_against_first |= argument_needs_reference(a);
     }
     out->bytes_moved = program.bytes_moved > 0 ? program.bytes_moved : out->bytes_moved;
     if (footprint > 0) {
@@ -79,7 +82,10 @@ static variant variants[] = {{"kernel", 0, setup, trial_launch, restore, .verify
 
 static bool configure(sweep_request *request, const string_list *operands, text *problem) {
     if (operands->count != 1) {
-        text_add(problem, "name one .cl file. `clsweep-kernel --help` has examples.");
+        text_add(problem, operands->count == 0
+                              ? "name a .cl file. `clsweep-kernel --help` has examples."
+                              : "name one .cl file. Each argument needs its own --arg, and a LIST "
+                                "with spaces needs quotes.");
         return false;
     }
     if (program.axes.locals.count == 0 && !program.axes.locals.all) {
@@ -97,6 +103,9 @@ static int64_t count_cases(const device_info *device) {
 
 static void summarise(const findings *found, text *out) {
     answer_best_shape(found, query_for("kernel", NULL), program.name, out);
+    if (found->count > 0) {
+        add_hints(&program, found, out);
+    }
 }
 
 static const option OPTIONS[] = {
@@ -133,8 +142,10 @@ const benchmark kernel_benchmark = {
                    "    in:TYPE:COUNT[:@FILE]       random input, or the raw bytes of FILE\n"
                    "    out:TYPE:COUNT[:@FILE]      output, and what it should be\n"
                    "    inout:TYPE:COUNT[:@FILE[:@EXPECTED]]   restored between samples\n"
-                   "    local:TYPE:COUNT            local memory; COUNT may be `group`\n"
+                   "    scratch:TYPE:COUNT          output that may differ, such as partial sums\n"
+                   "    local:TYPE:COUNT            local memory\n"
                    "    TYPE:VALUE                  a scalar\n\n"
+                   "COUNT may be `global`, or `group` for local memory: one element a work-item. "
                    "An output with no file is held against the first point, which itself is noted "
                    "`unverified`.",
     .operands = "FILE.cl",

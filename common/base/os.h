@@ -26,6 +26,8 @@ void os_unmap_memory(void *memory, size_t bytes);
 FILE *os_take_stdout(void);
 int os_terminal_columns(FILE *stream); // 0 when it is no terminal
 
+// Adds another name for `path`, with no spaces or quotes, that lasts as long as this process.
+void os_plain_name(const char *path, text *out);
 int os_open_for_reading(const char *path);
 int os_open_for_append(const char *path);
 bool os_same_file(int a, int b);

@@ -34,6 +34,10 @@ int os_open_for_reading(const char *path) {
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 
+void os_plain_name(const char *path, text *out) {
+    text_printf(out, "/proc/%d/fd/%d", getpid(), open(path, O_PATH | O_CLOEXEC));
+}
+
 int os_open_for_append(const char *path) {
     return open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
 }

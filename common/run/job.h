@@ -11,7 +11,8 @@ typedef struct {
     int64_t points;
     findings found;
     int timeouts_in_a_row;
-    double drift; // speed at the end over speed at the start, where that changed; else 0
+    bool has_first_answers; // of a resumed sweep
+    double drift;           // speed at the end over speed at the start, where that changed; else 0
 } job;
 
 // The host's job comes first.

@@ -53,10 +53,9 @@ static exit_status conclude(listing *l, bool written) {
 }
 
 static bool show_point(listing *l, const sweep *from, const plan *planned) {
-    row_status status = STATUS_OK;
-    const result *const begun = row_begin(&l->rows, planned, 1);
-    if (earlier_rows_find(&l->earlier, begun, &status) &&
-        (status == STATUS_OK || !l->settings->retry_failed)) {
+    const earlier_row *const found =
+        earlier_rows_find(&l->earlier, row_begin(&l->rows, planned, 1));
+    if (found && (found->status == STATUS_OK || !l->settings->retry_failed)) {
         return true;
     }
     const outcome untried = outcome_failed(STATUS_SKIPPED, "%s", text_string(&planned->skip));

@@ -16,12 +16,13 @@ static void remember(const result *row, void *context) {
         earlier->capacity = 2 * earlier->capacity + 64;
         earlier->rows = reallocate(earlier->rows, earlier->capacity, sizeof *earlier->rows);
     }
-    earlier->rows[earlier->count++] = (struct earlier_row){key_of(row), row->status};
+    earlier->rows[earlier->count++] =
+        (earlier_row){key_of(row), row->status, result_has_note(row, "unverified")};
 }
 
 static int compare_keys(const void *a, const void *b) {
-    const uint64_t first = ((const struct earlier_row *)a)->key;
-    const uint64_t second = ((const struct earlier_row *)b)->key;
+    const uint64_t first = ((const earlier_row *)a)->key;
+    const uint64_t second = ((const earlier_row *)b)->key;
     return (first > second) - (first < second);
 }
 
@@ -29,7 +30,7 @@ static int compare_keys(const void *a, const void *b) {
 static void keep_strongest(earlier_rows *earlier) {
     size_t kept = 0;
     for (size_t i = 1; i < earlier->count; i++) {
-        const struct earlier_row next = earlier->rows[i];
+        const earlier_row next = earlier->rows[i];
         if (next.key != earlier->rows[kept].key) {
             earlier->rows[++kept] = next;
         } else if (next.status == STATUS_OK || earlier->rows[kept].status == STATUS_SKIPPED) {
@@ -52,15 +53,12 @@ void earlier_rows_load(earlier_rows *earlier, const char *path) {
     }
 }
 
-bool earlier_rows_find(const earlier_rows *earlier, const result *row, row_status *status) {
+const earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row) {
     if (earlier->count == 0) {
-        return false;
+        return NULL;
     }
-    const struct earlier_row wanted = {.key = key_of(row)};
-    const struct earlier_row *const found =
-        bsearch(&wanted, earlier->rows, earlier->count, sizeof wanted, compare_keys);
-    *status = found ? found->status : STATUS_SKIPPED;
-    return found != NULL;
+    const earlier_row wanted = {.key = key_of(row)};
+    return bsearch(&wanted, earlier->rows, earlier->count, sizeof wanted, compare_keys);
 }
 
 void earlier_rows_free(earlier_rows *earlier) {

@@ -3,20 +3,23 @@
 
 #include "results/result.h"
 
+typedef struct {
+    uint64_t key;
+    row_status status;
+    bool unverified;
+} earlier_row;
+
 // Starts as {0}, which knows no row. Takes 16 bytes for each row of the file.
 typedef struct {
-    struct earlier_row {
-        uint64_t key;
-        row_status status;
-    } * rows;
+    earlier_row *rows;
     size_t count, capacity;
 } earlier_rows;
 
 // Ends the program when the file cannot be read.
 void earlier_rows_load(earlier_rows *earlier, const char *path);
 
-// Whether the file has this row's point for the same device, driver, label and repeat. A point
+// The file's row for this point, device, driver, label and repeat, or NULL. A point
 // that was retried counts as ok if it ever was.
-bool earlier_rows_find(const earlier_rows *earlier, const result *row, row_status *status);
+const earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row);
 
 void earlier_rows_free(earlier_rows *earlier);

@@ -106,14 +106,29 @@ static void hold(pass *p, const sweep *from, const plan *planned) {
 }
 
 static bool is_resumed(supervisor *all, const result *row, const plan *planned) {
-    row_status status = STATUS_OK;
-    if (!earlier_rows_find(&all->earlier, row, &status) ||
-        (all->settings->retry_failed && status != STATUS_OK && planned->skip.length == 0)) {
+    const earlier_row *const found = earlier_rows_find(&all->earlier, row);
+    if (!found ||
+        (all->settings->retry_failed && found->status != STATUS_OK && planned->skip.length == 0)) {
         return false;
     }
-    all->tally.statuses[status]++;
+    all->tally.statuses[found->status]++;
     all->tally.resumed++;
     return true;
+}
+
+// The answers that a resumed sweep is held against went with the run that found them. Unless their
+// points run again, with no row, a wrong point could become the standard.
+static void recover_first_answers(pass *p, int64_t sweep_index) {
+    const sweep *const from = &p->job->sweeps[sweep_index];
+    for (int64_t index = 0; index < from->count && !should_stop(p->all); index++) {
+        plan planned = plan_make(from, index);
+        const earlier_row *const found =
+            earlier_rows_find(&p->all->earlier, row_begin(&p->all->rows, &planned, 1));
+        if (found && found->unverified && planned.held_against_first) {
+            link_ask(&p->link, (request){REQUEST_MEASURE, sweep_index, index}, &(outcome){0});
+        }
+        plan_free(&planned);
+    }
 }
 
 // A point that fits in a cache only stands in until a larger one comes: in a shared cache its speed
@@ -132,6 +147,11 @@ static void consider_as_yardstick(pass *p, request r, const outcome *o) {
 
 static void measure(pass *p, request r, const plan *planned) {
     const sweep *const from = &p->job->sweeps[r.sweep];
+    if (planned->held_against_first && p->all->earlier.count > 0 && !p->job->has_first_answers) {
+        recover_first_answers(p, r.sweep);
+        p->job->has_first_answers = true;
+        row_begin(&p->all->rows, planned, p->repeat);
+    }
     outcome o;
     if (planned->skip.length > 0) {
         o = outcome_failed(STATUS_SKIPPED, "%s", planned->skip.bytes);

@@ -16,13 +16,14 @@ struct plan {
     point p;
 
     // Filled in by the benchmark.
-    int64_t bytes_moved; // by one run; 0 for none
-    unsigned events;     // command_kinds that a run enqueues, if their stamps are of use
-    bool host_timed;     // events cannot see all of the work
-    int64_t operations;  // in one run, when times are to be per operation
-    unsigned notes;      // note_flag
-    text params;         // beyond the axes (see params_add)
-    text arguments;      // beyond the axes, for `command`; each starts with a space
+    int64_t bytes_moved;     // by one run; 0 for none
+    unsigned events;         // command_kinds that a run enqueues, if their stamps are of use
+    bool host_timed;         // events cannot see all of the work
+    bool held_against_first; // its answer must equal that of an earlier point, noted `unverified`
+    int64_t operations;      // in one run, when times are to be per operation
+    unsigned notes;          // note_flag
+    text params;             // beyond the axes (see params_add)
+    text arguments;          // beyond the axes, for `command`; each starts with a space
 
     // Filled in through the functions below.
     int64_t device_bytes, host_bytes;

@@ -74,7 +74,7 @@ static bool parse_real(const char *typed, int64_t bytes, scalar *out) {
     char *end = NULL;
     const double value = strtod(typed, &end);
     *out = bytes == 4 ? (scalar){.f32 = (float)value} : (scalar){.f64 = value};
-    return end != typed && (!*end || strcmp(end, "f") == 0) && bytes >= 4;
+    return end != typed && (!*end || strcmp(end, "f") == 0);
 }
 
 static bool parse_integer(const char *typed, const scalar_type *type, scalar *out) {
@@ -94,11 +94,14 @@ static bool parse_integer(const char *typed, const scalar_type *type, scalar *ou
 static bool parse_value(argument *out, const char *typed, text *problem) {
     scalar value = {.u64 = 0};
     out->bytes = out->type->bytes;
-    if (out->element_bytes != out->bytes ||
-        !(out->type->kind == KIND_REAL ? parse_real(typed, out->bytes, &value)
+    if (out->element_bytes != out->bytes || strcmp(out->type->name, "half") == 0) {
+        text_add(problem,
+                 "a value cannot be a vector or a half. Pass it in a buffer, or as a macro.");
+        return false;
+    }
+    if (!(out->type->kind == KIND_REAL ? parse_real(typed, out->bytes, &value)
                                        : parse_integer(typed, out->type, &value))) {
-        text_printf(problem, "'%s' is no value of that type; a value is a scalar other than half",
-                    typed);
+        text_printf(problem, "'%s' is no %s", typed, out->type->name);
         return false;
     }
     memcpy(out->value, &value, sizeof out->value);
@@ -118,8 +121,8 @@ static bool open_data(const argument *a, const char *path, int *descriptor, text
 
 // `files` is "@FILE", or for inout "@INPUT:@EXPECTED", where INPUT may be empty.
 static bool open_files(argument *out, char *files, text *problem) {
-    if (files[0] != '@' || out->role == ROLE_LOCAL) {
-        text_add(problem, "only :@FILE can follow COUNT, and only for in, out or inout");
+    if (files[0] != '@' || out->role > ROLE_INOUT || out->bytes == 0) {
+        text_add(problem, "only :@FILE can follow COUNT, and only a number for in, out or inout");
         return false;
     }
     char *const second = out->role == ROLE_INOUT ? strstr(files, ":@") : NULL;
@@ -135,15 +138,14 @@ static bool open_files(argument *out, char *files, text *problem) {
 
 static bool parse_fields(argument *out, char *rest, text *problem) {
     const char *field = strsep(&rest, ":");
-    const int role = choice_index("in out inout local", field);
+    const int role = choice_index("in out inout scratch local", field);
     out->role = role < 0 ? ROLE_VALUE : (argument_role)role;
     field = role < 0 ? field : strsep(&rest, ":");
     int64_t lanes = 0;
     out->type = field ? scalar_type_named(field, &lanes) : NULL;
     if (!out->type || !rest) {
-        text_add(problem,
-                 "it takes in:TYPE:COUNT, out:TYPE:COUNT, inout:TYPE:COUNT, local:TYPE:COUNT "
-                 "or TYPE:VALUE, with a TYPE such as int, uchar or float4");
+        text_add(problem, "it takes ROLE:TYPE:COUNT or TYPE:VALUE, with a ROLE of in, out, inout, "
+                          "scratch or local, and a TYPE such as int, uchar or float4");
         return false;
     }
     out->element_bytes = out->type->bytes * lanes;
@@ -152,10 +154,12 @@ static bool parse_fields(argument *out, char *rest, text *problem) {
     }
     field = strsep(&rest, ":");
     int64_t count = 0;
-    if (!(out->role == ROLE_LOCAL && strcmp(field, "group") == 0) &&
+    const char *const per_item = out->role == ROLE_LOCAL ? "group" : "global";
+    if (strcasecmp(field, per_item) != 0 &&
         (!number_parse(field, &count) || count < 1 || count > INT64_C(1) << 48)) {
-        text_printf(problem, "COUNT takes a number of elements above 0, such as 16M, not '%s'",
-                    field);
+        text_printf(problem,
+                    "COUNT takes a number of elements above 0, such as 16M, or `%s`, not '%s'",
+                    per_item, field);
         return false;
     }
     out->bytes = count * out->element_bytes;
@@ -176,9 +180,17 @@ bool argument_parse(argument *out, const char *typed, text *problem) {
 }
 
 bool argument_is_buffer(const argument *a) {
-    return a->role <= ROLE_INOUT;
+    return a->role <= ROLE_SCRATCH;
 }
 
 bool argument_is_output(const argument *a) {
     return a->role == ROLE_OUT || a->role == ROLE_INOUT;
+}
+
+bool argument_needs_reference(const argument *a) {
+    return argument_is_output(a) && a->expected_file < 0;
+}
+
+int64_t argument_bytes(const argument *a, int64_t work_items) {
+    return a->bytes > 0 ? a->bytes : saturating_product(work_items, a->element_bytes);
 }

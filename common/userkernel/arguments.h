@@ -17,14 +17,14 @@ const scalar_type *scalar_type_named(const char *name, int64_t *lanes);
 // One element as a number. 64-bit integers lose their low bits, which is fine for a message.
 double scalar_value(const scalar_type *type, const void *element);
 
-typedef enum { ROLE_IN, ROLE_OUT, ROLE_INOUT, ROLE_LOCAL, ROLE_VALUE } argument_role;
+typedef enum { ROLE_IN, ROLE_OUT, ROLE_INOUT, ROLE_SCRATCH, ROLE_LOCAL, ROLE_VALUE } argument_role;
 
 typedef struct {
     const char *typed; // borrowed
     argument_role role;
     const scalar_type *type;
     int64_t element_bytes; // with all lanes
-    int64_t bytes;         // 0 for local memory with one element per work-item
+    int64_t bytes;         // 0 for one element a work-item
     unsigned char value[8];
     int input_file, expected_file; // open descriptors, or -1
 } argument;
@@ -33,4 +33,10 @@ typedef struct {
 bool argument_parse(argument *out, const char *typed, text *problem);
 
 bool argument_is_buffer(const argument *a);
+// Whether what the kernel leaves in it is compared.
 bool argument_is_output(const argument *a);
+// An output with no expected file.
+bool argument_needs_reference(const argument *a);
+
+// `work_items` are those of a group for local memory, else all of them.
+int64_t argument_bytes(const argument *a, int64_t work_items);

@@ -68,9 +68,11 @@ static void check_parameters(trial *t, const user_program *program) {
         scope_fail(s, STATUS_ERROR, "%s(%s) takes %u arguments, and --arg gives %zu", program->name,
                    text_string(&declared), count, program->argument_count);
     } else if (first_mismatch < count) {
-        scope_fail(s, STATUS_ERROR, "--arg %s does not match argument %u of %s(%s)",
+        const parameter wanted = parameter_at(t->kernel.handle, first_mismatch);
+        scope_fail(s, STATUS_ERROR, "--arg %s does not match argument %u of %s(%s)%s",
                    program->arguments[first_mismatch].typed, first_mismatch + 1, program->name,
-                   text_string(&declared));
+                   text_string(&declared),
+                   strncmp(wanted.type, "image", 5) == 0 ? ". Images are not supported." : "");
     }
     s->failure.context_spent = false;
     text_free(&declared);
@@ -119,7 +121,7 @@ static void read_piece(scope *s, void *context, int64_t position, int64_t bytes,
 }
 
 static buffer *input_for(trial *t, const argument *a, size_t index) {
-    buffer *const input = trial_buffer(t, MEMORY_DEVICE, a->bytes);
+    buffer *const input = trial_buffer(t, MEMORY_DEVICE, argument_bytes(a, t->p->global));
     const uint32_t seed = random_word(1, index);
     if (a->input_file >= 0) {
         ring_send(&t->cl, whole(input), &(piece_handler){read_piece, (void *)a, false});
@@ -138,13 +140,14 @@ void binding_set(binding *b, trial *t, const user_program *program) {
         const argument *const a = &program->arguments[i];
         if (!argument_is_buffer(a)) {
             trial_add_value(t, a->role == ROLE_VALUE ? a->value : NULL,
-                            (size_t)(a->bytes > 0 ? a->bytes : group * a->element_bytes));
+                            (size_t)argument_bytes(a, group));
             continue;
         }
         b->originals[i] = a->role == ROLE_INOUT ? input_for(t, a, i) : NULL;
-        b->buffers[i] =
-            a->role == ROLE_IN ? input_for(t, a, i) : trial_buffer(t, MEMORY_DEVICE, a->bytes);
-        if (argument_is_output(a)) {
+        b->buffers[i] = a->role == ROLE_IN
+                            ? input_for(t, a, i)
+                            : trial_buffer(t, MEMORY_DEVICE, argument_bytes(a, t->p->global));
+        if (a->role != ROLE_IN) {
             trial_expect(
                 t, (expectation){whole(b->buffers[i]), .poison = USER_POISON, .name = a->typed});
         }

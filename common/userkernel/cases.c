@@ -56,8 +56,12 @@ static bool add_extents(extent_list *list, const char *typed, bool local, text *
     string_list items = {0};
     string_list_split(&items, typed, LIST_SEPARATORS);
     bool valid = items.count > 0;
+    bool repeats = false; // as in 256,256, which is meant for 256x256
     for (size_t i = 0; valid && i < items.count; i++) {
-        if (local && choice_index("auto 0", items.items[i]) >= 0) {
+        repeats = i > 0 && strcmp(items.items[i], items.items[i - 1]) == 0;
+        if (repeats) {
+            valid = false;
+        } else if (local && choice_index("auto 0", items.items[i]) >= 0) {
             add_extent(list, (extent){0});
         } else if (local && strcasecmp(items.items[i], "all") == 0) {
             list->all = true;
@@ -68,6 +72,7 @@ static bool add_extents(extent_list *list, const char *typed, bool local, text *
     string_list_free(&items);
     text_printf(problem, "%sup to %d shapes of 1 to 3 sizes above 0, such as 256, 16x16 or 8..64x4",
                 local ? "auto, all or " : "", MOST_SHAPES);
+    text_add(problem, repeats ? ", each once and with x between its dimensions" : "");
     return valid;
 }
 
@@ -87,7 +92,12 @@ static bool add_values(string_list *values, const char *item) {
         return true;
     }
     number_list range = {0};
-    const bool valid = list_parse(&range, item, &RULES) && list_count(&range) <= MOST_SHAPES;
+    bool valid = list_parse(&range, item, &RULES) && list_count(&range) <= MOST_SHAPES;
+    // 0..3 is more likely meant to count than to double.
+    int64_t last = 0;
+    if (valid && number_parse(strstr(item, "..") + 2, &last)) {
+        valid = list_at(&range, list_count(&range) - 1) == last;
+    }
     for (int64_t i = 0; valid && i < list_count(&range); i++) {
         string_list_add(values, axis_spell(AXIS_VALUE, list_at(&range, i)).s);
     }
@@ -100,7 +110,10 @@ bool axes_add_macro(kernel_axes *axes, const char *definition, text *problem) {
     while (isalnum((unsigned char)definition[length]) || definition[length] == '_') {
         length++;
     }
-    text_printf(problem, "NAME or NAME=LIST, such as TILE=8,16, for up to %d names", MOST_MACROS);
+    text_printf(problem,
+                "NAME or NAME=LIST, for up to %d names: TILE=8,16, TILE=8..64 to double up to "
+                "exactly 64, or MODE=0..3+1 to count",
+                MOST_MACROS);
     if (length == 0 || isdigit((unsigned char)*definition) || !strchr("=", definition[length])) {
         return false;
     }

@@ -6,8 +6,7 @@
 #include <string.h>
 
 #include "base/os.h"
-
-#define MOST_SOURCE_BYTES (16 * MIB)
+#include "userkernel/headers.h"
 
 bool option_globals(const option *self, const char *value, text *problem) {
     return axes_add_globals(&((user_program *)self->target)->axes, value, problem);
@@ -28,14 +27,7 @@ bool option_bytes_moved(const option *self, const char *value, text *problem) {
 }
 
 static bool read_source(user_program *program, text *problem) {
-    FILE *const file = fopen(program->path, "rbe");
-    char piece[4096];
-    size_t got = 0;
-    while (file && program->source.length <= MOST_SOURCE_BYTES &&
-           (got = fread(piece, 1, sizeof piece, file)) > 0) {
-        text_add_bytes(&program->source, piece, got);
-    }
-    if (!file || ferror(file)) {
+    if (!read_source_file(program->path, &program->source)) {
         text_printf(problem, "cannot read %s: %s", program->path, strerror(errno));
     } else if (program->source.length > MOST_SOURCE_BYTES) {
         text_printf(problem, "%s is over the limit of 16 MiB for a source file", program->path);
@@ -44,9 +36,7 @@ static bool read_source(user_program *program, text *problem) {
     } else if (strncmp(text_string(&program->source), "\xef\xbb\xbf", 3) == 0) {
         memset(program->source.bytes, ' ', 3); // not every compiler skips a byte-order mark
     }
-    if (file) {
-        fclose(file);
-    }
+
     return problem->length == 0;
 }
 
@@ -140,6 +130,13 @@ bool user_program_load(user_program *program, const char *path, text *problem) {
     }
     program->hash = hash_string(hash_string(program->hash, text_string(&program->source)),
                                 program->build_options ? program->build_options : "");
+    if (strstr(text_string(&program->source), "include")) {
+        add_include_folder(program->path, &program->folder);
+        gather_headers(program->path, text_string(&program->source), &program->headers);
+    }
+    if (program->headers.length > 0) {
+        program->hash = hash_string(program->hash, text_string(&program->headers));
+    }
     name_source(program);
     program->reference_file = os_scratch_file();
     if (program->reference_file < 0) {
@@ -161,11 +158,10 @@ void user_case_params(const user_program *program, const kernel_case *c, text *o
 
 void user_case_options(const user_program *program, const kernel_case *c, text *out) {
     text_add(out, "-cl-kernel-arg-info");
-    // Drivers split options at spaces, each with its own idea of quotes.
-    const char *const slash = strrchr(program->path, '/');
-    if (strstr(text_string(&program->source), "#include") && !strpbrk(program->path, " \t\n\"")) {
-        text_printf(out, " -I %.*s", slash ? (int)(slash - program->path) + 1 : 1,
-                    slash ? program->path : ".");
+    if (program->folder.length > 0) {
+        text_printf(out, " -I %s", text_string(&program->folder));
+        // A driver's cache may know a program by its source and options, and miss an edited header.
+        text_printf(out, " -D CLSWEEP_SOURCE=0x%" PRIx64, program->hash);
     }
     for (size_t i = 0; i < program->axes.macro_count; i++) {
         text_printf(out, " -D %s=%s", program->axes.macros[i].name, c->values[i]);

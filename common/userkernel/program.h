@@ -17,7 +17,8 @@ typedef struct {
 
     // From user_program_load.
     char *path;
-    text source, found_name;
+    text source, headers, found_name;
+    text folder; // for -I, where the source includes anything
     argument arguments[MOST_ARGUMENTS];
     size_t argument_count;
     uint64_t hash;      // of all that defines the work, other than the axes

@@ -13,7 +13,7 @@
 // written last, so a worker that dies half-way leaves no reference.
 typedef struct {
     uint64_t key;
-    int64_t own_case;
+    int64_t own_case, output_bytes;
     char params[240];
 } reference_label;
 
@@ -107,11 +107,10 @@ static void check_something_changed(const binding *b, trial *t, const user_progr
 }
 
 // Finds the label with `label->key` and reads it, or else finds where it goes.
-static bool find_reference(int file, int64_t output_bytes, reference_label *label,
-                           int64_t *offset) {
+static bool find_reference(int file, reference_label *label, int64_t *offset) {
     reference_label seen;
     for (*offset = 0; os_read_at(file, &seen, sizeof seen, *offset) && seen.key != 0;
-         *offset += (int64_t)sizeof seen + output_bytes) {
+         *offset += (int64_t)sizeof seen + seen.output_bytes) {
         if (seen.key == label->key) {
             *label = seen;
             return true;
@@ -120,19 +119,15 @@ static bool find_reference(int file, int64_t output_bytes, reference_label *labe
     return false;
 }
 
-static bool needs_reference(const argument *a) {
-    return argument_is_output(a) && a->expected_file < 0;
-}
-
 static void hold_against_first_point(const binding *b, trial *t, const user_program *program,
                                      int64_t output_bytes) {
     // Another global size may rightly give another answer, and so may another device.
     const extent *const global = &b->which.global;
     reference_label label = {
         hash_bytes((uint64_t)t->device->index, global->size, sizeof global->size) | 1,
-        t->p->own_case, ""};
+        t->p->own_case, output_bytes, ""};
     int64_t start = 0;
-    const bool known = find_reference(program->reference_file, output_bytes, &label, &start);
+    const bool known = find_reference(program->reference_file, &label, &start);
     text source = {0};
     if (known) {
         text_printf(&source, "the first point (%s)", label.params);
@@ -145,10 +140,10 @@ static void hold_against_first_point(const binding *b, trial *t, const user_prog
                     program->tolerance, text_string(&source)};
     for (size_t i = 0; i < program->argument_count; i++) {
         c.output = &program->arguments[i];
-        if (needs_reference(c.output)) {
+        if (argument_needs_reference(c.output)) {
             receive(t, b->buffers[i],
                     &(piece_handler){known ? compare_piece : keep_piece, &c, false});
-            c.offset += c.output->bytes;
+            c.offset += b->buffers[i]->bytes;
         }
     }
     if (!known && scope_ok(&t->cl)) {
@@ -161,11 +156,13 @@ static void hold_against_first_point(const binding *b, trial *t, const user_prog
 
 void verdict_on_outputs(const binding *b, trial *t, const user_program *program) {
     int64_t unexpected_bytes = 0;
+    bool any_output = false;
     for (size_t i = 0; i < program->argument_count; i++) {
         const argument *const a = &program->arguments[i];
         comparison c = {a, a->expected_file, 0, program->tolerance, "the expected file"};
-        if (needs_reference(a)) {
-            unexpected_bytes += a->bytes;
+        any_output |= argument_is_output(a);
+        if (argument_needs_reference(a)) {
+            unexpected_bytes += b->buffers[i]->bytes;
         } else if (argument_is_output(a)) {
             receive(t, b->buffers[i], &(piece_handler){compare_piece, &c, false});
         }
@@ -173,5 +170,5 @@ void verdict_on_outputs(const binding *b, trial *t, const user_program *program)
     if (unexpected_bytes > 0) {
         hold_against_first_point(b, t, program, unexpected_bytes);
     }
-    t->notes |= t->expected_count == 0 ? NOTE_UNVERIFIED : 0;
+    t->notes |= any_output ? 0 : NOTE_UNVERIFIED;
 }

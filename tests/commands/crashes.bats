@@ -137,7 +137,7 @@ kernel void risky(global volatile int *out) {
     }
 }
 END
-    run -1 clsweep-kernel risky.cl --global 64 --local 8 -D MODE=0,1,2,3,4 --arg out:int:64 \
+    ASAN_OPTIONS+=:handle_segv=0 run -1 clsweep-kernel risky.cl --global 64 --local 8 -D MODE=0,1,2,3,4 --arg out:int:64 \
         --samples 1 --timeout $((2 * PATIENCE)) -o out.csv
     same "$(list status)" "ok crash timeout ok wrong"
     same "$(column out.csv notes | grep -c unverified)" 1

@@ -117,3 +117,60 @@ sweep() {
     contains "$(column out.csv params)" "N=%281%3C%3C2%29"
     same "$(bash -c "$(column out.csv command) -q" | cut -d, -f 1-14,29)" "$(cut -d, -f 1-14,29 out.csv)"
 }
+
+@test "a resumed sweep is held against the same first point" {
+    with_body 'out[i] = FAST ? 0 : in[i];'
+    sweep "${BUFFERS[@]}" --local 4 -D FAST=0 -o out.csv
+    run -1 sweep "${BUFFERS[@]}" --local 4 -D FAST=1,0 -o out.csv --resume
+    run -1 sweep "${BUFFERS[@]}" --local 4 -D FAST=0,1 -o out.csv --retry-failed
+    same "$(column out.csv status | xargs)" "ok wrong wrong"
+    # Alone it has nothing to be held against, and that does not clear it.
+    sweep "${BUFFERS[@]}" --local 4 -D FAST=1 -o out.csv --retry-failed
+    run -4 clsweep best out.csv --where FAST=1
+}
+
+@test "included files are found, also under a space, and are part of the source" {
+    mkdir -p "my kernels/sub"
+    printf '#include "sub/a.h"\nkernel void k(global int *out) { *out = V; }\n' >"my kernels/k.cl"
+    printf '#pragma once\n#  include "b.h"\n' >"my kernels/sub/a.h"
+    for value in 1 1 2; do
+        printf '#include "a.h"\n#define V %s\n' $value >"my kernels/sub/b.h"
+        clsweep-kernel "my kernels/k.cl" --global 1 --local 1 --arg out:int:1 -q -o out.csv --resume
+    done
+    same "$(column out.csv status | xargs)" "ok ok"
+    same "$(clsweep best out.csv --columns source --no-header | sort -u | wc -l)" 2
+}
+
+@test "a COUNT of global follows the global size, and a fixed one is remarked on" {
+    with_body 'out[i] = in[i];'
+    run -0 clsweep-kernel k.cl --global 64,256 --local 4,8 --arg in:int:global --arg out:int:global \
+        --samples 2 -o out.csv
+    same "$(column out.csv bytes_moved | xargs)" "512 512 2048 2048"
+    lacks "$output" "counts the same bytes"
+    run -0 clsweep-kernel k.cl --global 64,256 --local 4 "${BUFFERS[@]}" --samples 2 -o fixed.csv
+    contains "$output" "counts the same bytes"
+    lacks "$output" "--size"
+    same "$(clsweep best fixed.csv --columns global --no-header | xargs)" "64 256"
+}
+
+@test "a scratch buffer may differ between shapes, and is still guarded" {
+    with_body 'out[get_group_id(0) + PAST] = 1;'
+    run -1 sweep --arg in:int:256 --arg scratch:int:64 --local 4,8 -D PAST=0,64 -o out.csv
+    same "$(column out.csv status | xargs)" "ok ok wrong wrong"
+    same "$(column out.csv notes | grep -c unverified)" 2
+}
+
+@test "likely slips are refused or remarked on" {
+    with_body 'out[i] = in[i];'
+    run -2 sweep --local 16,16
+    contains "$output" "x between its dimensions"
+    run -2 sweep -D MODE=0..3
+    contains "$output" "0..3+1 to count"
+    run -2 sweep --arg in:int:256 out:int:256
+    contains "$output" "its own --arg"
+    run -2 sweep --arg float4:1,2,3,4
+    contains "$output" "cannot be a vector"
+    run -1 clsweep-kernel k.cl --global 256 --local 4 --arg in:int:256 --arg out:int:128 -D TIEL=1
+    contains "$output" "Is --arg out:int:128 large enough for 256 work-items?"
+    contains "$output" "Is -D TIEL misspelt?"
+}
