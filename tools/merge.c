@@ -102,12 +102,22 @@ static exit_status merge(merger *m, const char *destination) {
 }
 
 static exit_status merge_into_file(merger *m, const char *path) {
+    const bool replaces_input = input_has_file(&m->in, path);
+    if (replaces_input &&
+        (m->style.format == FORMAT_TABLE || m->style.columns.count > 0 || m->style.no_header)) {
+        die(EXIT_BAD_INPUT, "%s is an input, and would be a result file no longer. Name another.",
+            path);
+    }
     os_draft draft;
     if (!os_draft_open(&draft, path)) {
         die(EXIT_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
     }
     m->stream = draft.stream;
-    const exit_status status = merge(m, path);
+    exit_status status = merge(m, path);
+    if (status == EXIT_OK && replaces_input && m->row_count == 0 && m->in.condition_count > 0) {
+        complain("%s is left as it was", path);
+        status = EXIT_NOTHING_TO_SHOW;
+    }
     if (status != EXIT_OK) {
         os_draft_discard(&draft);
     } else if (!os_draft_commit(&draft)) {

@@ -1,7 +1,6 @@
 // clsweep report: a bug report in Markdown, or one HTML page.
 #include <string.h>
 
-#include "base/os.h"
 #include "commands.h"
 #include "output.h"
 #include "plot/gallery.h"
@@ -81,10 +80,8 @@ exit_status report_main(int argc, char **argv) {
         .groups = (const option_group[]){{"Options", options}, {0}},
     };
     input_parse(&in, &command, argc, argv);
-    for (size_t i = 0; i < in.files.count; i++) {
-        if (os_same_path(in.files.items[i], path)) {
-            die(EXIT_BAD_INPUT, "%s is an input, and the report would replace it", path);
-        }
+    if (input_has_file(&in, path)) {
+        die(EXIT_BAD_INPUT, "%s is an input, and the report would replace it", path);
     }
     report(&in, choose_form(format, path), path, title, show_hosts);
     input_free(&in);

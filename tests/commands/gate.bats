@@ -104,3 +104,37 @@ machine() {
     contains "$output" "Test GPU old.csv is in the baseline only"
     run -0 clsweep compare new.csv old.csv --fail-slower 10
 }
+
+@test "a file with no rows trips the gate, also when the other has two cards" {
+    printf 'device_index=%s\n' 0 1 | results "$STEADY" >old.csv
+    head -n 1 old.csv >new.csv
+    run -1 clsweep compare old.csv new.csv --fail-slower 5
+    contains "$output" "new.csv has no rows"
+    echo "label=other;$STEADY" | results >new.csv
+    run -1 clsweep compare old.csv new.csv --fail-slower 5 --where label!=other
+}
+
+# dated BEFORE AFTER: one file, with the later and slower run on top.
+dated() {
+    printf '%s\n' "label=after;started=$2;$HALF" "label=before;started=$1;$STEADY" | results >both.csv
+}
+
+@test "the earlier run is the baseline however its date is spelled, or the gate asks" {
+    for dates in "30.11.2026 23:00|01.12.2026 08:00" "30/11/26 9:00|30/11/26 10:00" \
+        "11/30/2026 9:00|12/13/2026 8:00" "3/4/2026 11:00 AM|3/4/2026 1:00 PM" \
+        "2026/3/4 12:10 AM|2026/3/4 1:00 AM"; do
+        dated "${dates%|*}" "${dates#*|}"
+        run -1 clsweep compare both.csv --fail-slower 5
+    done
+    dated "3/4/2026 9:00" "4/3/2026 9:00"
+    run -2 clsweep compare both.csv --fail-slower 5
+    contains "$output" "Choose with --baseline"
+    run -1 clsweep compare both.csv --fail-slower 5 --baseline before
+}
+
+@test "a baseline that is the newer run is remarked on" {
+    side before.csv "$STEADY" "$STEADY"
+    side after.csv "$HALF" "$HALF" started=2026-01-01T00:00:00Z
+    run -0 clsweep compare after.csv before.csv --fail-slower 5
+    contains "$output" "was measured after"
+}

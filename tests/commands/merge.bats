@@ -50,3 +50,18 @@ load rows
     run -3 clsweep merge a.csv -o /dev/full
     run -3 clsweep merge a.csv -o nowhere/out.csv
 }
+
+@test "an input is replaced only by a result file that has rows" {
+    echo rate=10 | results | tee a.csv >copy.csv
+    run -4 clsweep merge a.csv --where benchmark=memsat -o a.csv
+    for option in --no-header --format=table --columns=status; do
+        run -2 clsweep merge a.csv "$option" -o ./a.csv
+    done
+    cmp a.csv copy.csv
+}
+
+@test "--where takes part of a device's name, and a whole label" {
+    printf '%s\n' "device=NVIDIA H200;label=new" "device=Other;label=newer" | results rate=1 >a.csv
+    same "$(clsweep merge a.csv --where device=h200 | pick label)" new
+    same "$(clsweep merge a.csv --where label=new | pick label)" new
+}

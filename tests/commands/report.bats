@@ -90,3 +90,12 @@ load rows
     run -2 clsweep report a.csv -o a.csv --format html
     same "$(rows a.csv)" 1
 }
+
+@test "a host called like its system or an option changes neither" {
+    echo 'status=error;detail=failed;command=clsweep-kernel /home/kernel/k.cl --kernel k' |
+        results host=kernel "os=Debian, kernel 6.1" "driver=Open kernel driver" >a.csv
+    run -0 clsweep report a.csv
+    contains "$output" "clsweep-kernel /home/machine 1/k.cl --kernel k"
+    contains "$output" "Debian, kernel 6.1"
+    contains "$output" "Open kernel driver"
+}

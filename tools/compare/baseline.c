@@ -155,6 +155,30 @@ static void gather_by_model(comparison *c) {
     free(firsts);
 }
 
+// The first group is the baseline by default. Say so where "first" is not what the user may think.
+static void check_default_order(const comparison *c) {
+    for (const group *g = c->groups; g < c->groups + c->group_count && !g->is_host; g++) {
+        const group *const baseline = &c->groups[g->family];
+        if (g == baseline || (same_run(g, baseline) && !are_kin(g, baseline, SAME_DEVICE))) {
+            continue;
+        }
+        if (g->first->section == baseline->first->section && !(g->started && baseline->started)) {
+            complain("the dates in `started` do not tell whether %s or %s came first. Choose with "
+                     "--baseline.",
+                     baseline->name, g->name);
+            if (c->settings->own_device) {
+                _Exit(EXIT_BAD_INPUT);
+            }
+            return;
+        }
+        if (c->settings->own_device && g->started && g->started < baseline->started) {
+            complain("the baseline, %s, was measured after %s. Is the older file named first?",
+                     baseline->name, g->name);
+            return;
+        }
+    }
+}
+
 void choose_baselines(comparison *c) {
     c->against_median = c->settings->baseline && strcasecmp(c->settings->baseline, "median") == 0;
     if (c->against_median) {
@@ -168,6 +192,9 @@ void choose_baselines(comparison *c) {
     choose_for_kind(c, false, named);
     choose_for_kind(c, true, named);
     free(named);
+    if (!c->settings->baseline && c->settings->by.count == 0) {
+        check_default_order(c);
+    }
 }
 
 bool group_has_vanished(const comparison *c, size_t g) {

@@ -29,6 +29,7 @@ typedef struct {
     // Groups with the same number are set against each other. It is the index of their baseline,
     // or of any one of them when the baseline is their median.
     size_t family;
+    int64_t started; // as in a measurement
     size_t points, failed, skipped;
     // Against the median: lines without a figure that most of the family has, and how far it falls
     // short over all lines.

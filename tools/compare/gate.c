@@ -51,7 +51,8 @@ static void count_group(const comparison *c, size_t g, tally *t) {
     }
     if (matched == 0) {
         t->unmatched_groups++;
-        complain("%s has no point that is ok in its baseline. Run both with the same options.",
+        complain("%s has no point that is ok in its baseline. Run both with the same options and "
+                 "kernel.",
                  c->groups[g].name);
     }
 }
@@ -76,6 +77,11 @@ static tally count_all(const comparison *c) {
 }
 
 exit_status gate(const comparison *c) {
+    // Otherwise the devices of the remaining file would pass for before and after.
+    if (c->in->empty_files > 0 || (c->in->files.count > 1 && c->in->files_with_matches == 1)) {
+        complain("the gate trips: no points match, because a file has no rows to compare");
+        return EXIT_FAILED_ROW;
+    }
     const tally t = count_all(c);
     if (t.gone > 0) {
         complain(

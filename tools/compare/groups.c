@@ -18,20 +18,19 @@ typedef struct {
     group group;
     size_t seen; // its number in order of first sight
     size_t section;
-    int64_t started;
 } sighting;
 
 // By file, then by the clock, so that sorting a file's rows does not change the baseline.
 static int order_sightings(const void *left, const void *right) {
     const sighting *const a = left;
     const sighting *const b = right;
-    const int64_t a_index = a->started ? a->group.first->row.device_index : 0;
-    const int64_t b_index = b->started ? b->group.first->row.device_index : 0;
-    return a->group.is_host != b->group.is_host ? ORDER(a->group.is_host, b->group.is_host)
-           : a->section != b->section           ? ORDER(a->section, b->section)
-           : a->started != b->started           ? ORDER(a->started, b->started)
-           : a_index != b_index                 ? ORDER(a_index, b_index)
-                                                : ORDER(a->seen, b->seen);
+    const int64_t a_index = a->group.first->row.device_index;
+    const int64_t b_index = b->group.first->row.device_index;
+    return a->group.is_host != b->group.is_host   ? ORDER(a->group.is_host, b->group.is_host)
+           : a->section != b->section             ? ORDER(a->section, b->section)
+           : a->group.started != b->group.started ? ORDER(a->group.started, b->group.started)
+           : a_index != b_index                   ? ORDER(a_index, b_index)
+                                                  : ORDER(a->seen, b->seen);
 }
 
 static void count_in(sighting *s, const measurement *m) {
@@ -40,7 +39,7 @@ static void count_in(sighting *s, const measurement *m) {
     if ((order != 0 ? order : order_points(&m->row, first)) < 0) {
         s->group.first = m;
     }
-    s->started = MIN(s->started, m->started);
+    s->group.started = MIN(s->group.started, m->started);
     s->group.points++;
     s->group.failed += status_is_failure(m->row.status);
     s->group.skipped += m->row.status == STATUS_SKIPPED;
@@ -61,8 +60,8 @@ static sighting *sight_groups(comparison *c) {
         if (number == c->group_count) {
             const bool is_host = c->settings->by.count == 0 && is_host_row(&m->row);
             sightings = room_for_one_more(sightings, c->group_count++, sizeof *sightings);
-            sightings[number] =
-                (sighting){{.first = m, .is_host = is_host}, number, m->section, m->started};
+            sightings[number] = (sighting){
+                {.first = m, .is_host = is_host, .started = m->started}, number, m->section};
         }
         count_in(&sightings[number], m);
         c->group_of[i] = number;

@@ -33,21 +33,29 @@ static result keep_row(loader *l, const result *row) {
     return kept;
 }
 
-// Only forms that start with the year say which number is the month.
+// 0 where nothing says which number is the month, as in 3/4/2026 10:00.
 static int64_t sortable_time(const char *date) {
-    if (strspn(date, "0123456789") != 4) {
-        return 0;
-    }
-    int64_t time = 0;
-    for (int part = 0; part < 6; part++) {
-        int64_t number = 0;
+    const char *const DIGITS = "0123456789";
+    const size_t leading = strspn(date, DIGITS);
+    const char separator = date[leading];
+    const bool after_noon = strcasestr(date, "pm") != NULL;
+    const bool twelve_hours = after_noon || strcasestr(date, "am");
+    int64_t n[6] = {0};
+    for (size_t i = 0; i < COUNT_OF(n); i++, date += strcspn(date, DIGITS)) {
         for (int digits = 0; digits < 4 && *date >= '0' && *date <= '9'; digits++) {
-            number = number * 10 + (*date++ - '0');
+            n[i] = n[i] * 10 + (*date++ - '0');
         }
-        time = time * 100 + number;
-        date += *date != '\0';
     }
-    return time;
+    int64_t day = n[0] * 10000 + n[1] * 100 + n[2];
+    if (leading != 4) {
+        const bool day_first = separator == '.' || n[0] > 12 || n[0] == n[1];
+        if (leading == 0 || leading > 2 || (!day_first && n[1] <= 12 && !twelve_hours)) {
+            return 0;
+        }
+        day = (n[2] < 100 ? 2000 + n[2] : n[2]) * 10000 + n[day_first] * 100 + n[!day_first];
+    }
+    const int64_t hour = twelve_hours ? n[3] % 12 + (after_noon ? 12 : 0) : n[3];
+    return day * 1000000 + hour * 10000 + n[4] * 100 + n[5];
 }
 
 static uint64_t identity_of(const loader *l, const result *row) {
@@ -137,7 +145,8 @@ static void take_row(const result *row, void *context) {
                   .number = row->repeat,
                   .started = sortable_time(row->started),
                   .run = *row->run_id ? hash_string(0, row->run_id) : 0,
-                  .status = row->status};
+                  .status = row->status,
+                  .unverified = result_has_note(row, "unverified")};
     repeat_take_figures(r, row);
     m->started = m->last_repeat ? MIN(m->started, r->started) : r->started;
     m->last_repeat = r;

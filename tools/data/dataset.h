@@ -21,7 +21,7 @@ typedef struct {
     const double *speeds; // of the ok repeats, ascending, as multiples of the pooled speed
     size_t file;          // among the input's files
     size_t section;       // how many headers came before it, in all files
-    int64_t started;      // sorts by time; 0 when the date is in no year-first form
+    int64_t started;      // sorts by time; 0 when the date is missing or ambiguous
     const repeat *last_repeat;
 } measurement;
 

@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os.h"
+
 struct condition {
     char *name;
     bool negated;
-    char *whole; // the list as typed: a device's name may hold commas
+    bool by_part; // the column holds long names, which nobody types out
+    char *whole;  // the list as typed: a device's name may hold commas
     string_list values;
 };
 
@@ -21,8 +24,9 @@ bool option_where(const option *self, const char *value, text *problem) {
     input *const in = self->target;
     in->conditions = reallocate(in->conditions, in->condition_count + 1, sizeof *in->conditions);
     condition *const added = &in->conditions[in->condition_count++];
-    *added = (condition){duplicate(value), negated, duplicate(equals + 1)};
+    *added = (condition){duplicate(value), negated, .whole = duplicate(equals + 1)};
     added->name[equals - negated - value] = '\0';
+    added->by_part = choice_index("device platform driver", added->name) >= 0;
     string_list_split(&added->values, added->whole, ",");
     return true;
 }
@@ -36,12 +40,13 @@ static bool spells_count(const char *typed, int64_t count) {
     return suffix != typed && (unit >= 0 || !*suffix) && number * scale == (double)count;
 }
 
-static bool cell_matches(cell value, const char *typed) {
+static bool cell_matches(const condition *c, cell value, const char *typed) {
     if (cell_is_empty(value)) {
         return !*typed;
     }
     if (value.kind == CELL_TEXT) {
-        return strcasecmp(value.string, typed) == 0;
+        return c->by_part && *typed ? strcasestr(value.string, typed) != NULL
+                                    : strcasecmp(value.string, typed) == 0;
     }
     if (value.kind == CELL_RATE) {
         return fabs(strtod(typed, NULL) - value.rate) < 0.005;
@@ -55,14 +60,14 @@ typedef struct {
     const read_request *request;
     name_check names;
     text storage;
-    bool saw_row, passed_row;
+    bool saw_row, passed_row; // in the file being read
 } filter;
 
 static bool meets(const condition *c, const result *row, text *storage) {
     const cell value = result_field(row, c->name, storage);
-    bool found = cell_matches(value, c->whole);
+    bool found = cell_matches(c, value, c->whole);
     for (size_t i = 0; !found && i < c->values.count; i++) {
-        found = cell_matches(value, c->values.items[i]);
+        found = cell_matches(c, value, c->values.items[i]);
     }
     return found != c->negated;
 }
@@ -99,15 +104,22 @@ bool input_read(input *in, const read_request *request) {
     text problem = {0};
     bool good = true;
     for (in->file = 0; good && in->file < in->files.count; in->file++) {
+        f.saw_row = f.passed_row = false;
         good = results_read_file(in->files.items[in->file], &filtered, &problem);
+        in->empty_files += !f.saw_row;
+        in->files_with_matches += f.passed_row;
+        if (good && !f.saw_row && in->files.count > 1) {
+            complain("%s has no rows", input_file_name(in, in->file));
+        }
     }
+    const bool any_row = in->empty_files < in->files.count;
     if (!good) {
         complain("%s", text_string(&problem));
     }
-    if (good && f.saw_row) {
+    if (good && any_row) {
         good = name_check_finish(&f.names, "");
     }
-    if (good && f.saw_row && !f.passed_row) {
+    if (good && any_row && in->files_with_matches == 0) {
         complain("no row meets --where");
     }
     string_list_free(&f.names.unseen);
@@ -140,6 +152,15 @@ void input_parse(input *in, const command_line *command, int argc, char **argv) 
 
 const char *input_file_name(const input *in, size_t file) {
     return strcmp(in->files.items[file], "-") == 0 ? "standard input" : in->files.items[file];
+}
+
+bool input_has_file(const input *in, const char *path) {
+    for (size_t i = 0; i < in->files.count; i++) {
+        if (os_same_path(in->files.items[i], path)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void input_free(input *in) {

@@ -11,7 +11,8 @@ typedef struct {
     string_list files;
     condition *conditions;
     size_t condition_count;
-    size_t file; // being read, among `files`
+    size_t file;                            // being read, among `files`
+    size_t empty_files, files_with_matches; // with no row at all; with one that meets --where
 } input;
 
 // clang-format off
@@ -34,6 +35,9 @@ void add_names(text *out, const string_list *names);
 
 // A file as messages and tables name it.
 const char *input_file_name(const input *in, size_t file);
+
+// Whether one of the files is `path`, under whatever name.
+bool input_has_file(const input *in, const char *path);
 
 void input_free(input *in);
 

@@ -108,7 +108,9 @@ static bool has_standing_failure(const repeat_list *list) {
                 failed = r;
             }
         }
-        if (failed && !(ok && ok->run != failed->run && is_later(ok, failed))) {
+        // An answer that was held against nothing cannot clear a wrong one.
+        if (failed && !(ok && ok->run != failed->run && is_later(ok, failed) &&
+                        !(ok->unverified && failed->status == STATUS_WRONG))) {
             return true;
         }
     }

@@ -14,6 +14,13 @@ static uint64_t group_hash(const result *row, const string_list *by) {
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         hash = hash_string(hash, words[i]);
     }
+    // A user's kernel may do other work after an edit, or at another global size.
+    text source = {0};
+    if (params_find(row->params, "source", &source)) {
+        hash = hash_bytes(hash_string(hash, text_string(&source)), &row->global_size,
+                          sizeof row->global_size);
+    }
+    text_free(&source);
     return hash;
 }
 
@@ -24,7 +31,7 @@ static int order_winners(const void *left, const void *right) {
         return order_fields(&a->best->row, &b->best->row, a->by);
     }
     const int order = order_devices(&a->best->row, &b->best->row);
-    return order != 0 ? order : order_sizes(&a->best->row, &b->best->row);
+    return order != 0 ? order : order_points(&a->best->row, &b->best->row);
 }
 
 static void challenge(const measurement **holder, const measurement *m) {

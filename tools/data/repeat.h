@@ -11,6 +11,7 @@ struct repeat {
     int64_t number, started;
     uint64_t run; // hash of run_id; 0 when it is empty
     row_status status;
+    bool unverified;
     double gb_per_s;
     int64_t timings[TIMING_COUNT]; // median_ns first
 };

@@ -14,16 +14,27 @@ static size_t length_of_word_at(const char *at, const char *word) {
     return strncasecmp(at, word, length) == 0 && !isalnum((unsigned char)at[length]) ? length : 0;
 }
 
+// Whether the word around `at`, between spaces, is a path or a file's name.
+static bool is_in_path(const char *string, const char *at) {
+    while (at > string && at[-1] != ' ') {
+        at--;
+    }
+    return strcspn(at, "/.") < strcspn(at, " ");
+}
+
+typedef enum { ANYWHERE, IN_PATHS } reach;
+
 // Returns `string` itself when it does not name the host.
-static const char *without_host(arena *memory, const char *string, const host *h) {
+static const char *without_host(arena *memory, const char *string, const host *h, reach where) {
     if (!strcasestr(string, h->brief)) {
         return string;
     }
     text out = {0};
     for (const char *at = string; *at;) {
         const bool starts_word = at == string || !isalnum((unsigned char)at[-1]);
-        const size_t length =
+        size_t length =
             starts_word ? MAX(length_of_word_at(at, h->full), length_of_word_at(at, h->brief)) : 0;
+        length = length > 0 && where == IN_PATHS && !is_in_path(string, at) ? 0 : length;
         text_add_bytes(&out, length > 0 ? h->alias : at, length > 0 ? strlen(h->alias) : 1);
         at += MAX(length, 1);
     }
@@ -32,12 +43,13 @@ static const char *without_host(arena *memory, const char *string, const host *h
     return kept;
 }
 
+// Hosts are called ubuntu, nvidia or kernel too, so only text that a user may have typed is
+// touched.
 static void hide_in_row(arena *memory, result *row, const host *h) {
-    const char **const fields[] = {&row->label,  &row->detail, &row->command,
-                                   &row->params, &row->os,     &row->driver};
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        *fields[i] = without_host(memory, *fields[i], h);
-    }
+    row->label = without_host(memory, row->label, h, ANYWHERE);
+    row->detail = without_host(memory, row->detail, h, ANYWHERE);
+    row->command = without_host(memory, row->command, h, IN_PATHS);
+    row->params = without_host(memory, row->params, h, IN_PATHS);
     row->host = h->alias;
 }
 
@@ -59,7 +71,7 @@ static void hide_in_file_names(arena *memory, input *in, const host *hosts, size
         const char *const slash = strrchr(in->files.items[i], '/');
         const char *name = slash ? slash + 1 : in->files.items[i];
         for (size_t h = 0; h < count; h++) {
-            name = without_host(memory, name, &hosts[h]);
+            name = without_host(memory, name, &hosts[h], ANYWHERE);
         }
         char *const renamed = duplicate(name);
         free(in->files.items[i]);
