@@ -53,7 +53,9 @@ stage_sanitize() {
     local reports=$PWD/build-sanitize/reports status=0
     build build-sanitize -DCLSWEEP_SANITIZE=ON
     rm -rf "$reports" && mkdir "$reports"
-    ASAN_OPTIONS=exitcode=99:log_path=$reports/asan UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+    # The leak check crashes on the thread-local storage of the libraries that PoCL loads.
+    ASAN_OPTIONS=exitcode=99:log_path=$reports/asan:intercept_tls_get_addr=0 \
+        UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
         LSAN_OPTIONS=suppressions=$PWD/tests/driver-leaks.txt:print_suppressions=0 \
         run_tests build-sanitize || status=$?
     ! grep -rh '' "$reports" && return $status

@@ -11,9 +11,9 @@ enum { MOST_BUFFERS = 256 };
 typedef struct {
     cl_mem buffer; // NULL in a free slot
     unsigned char *host;
-    bool owned;          // else it is the program's own, under USE_HOST_PTR
     size_t offset, size; // of the one open mapping
     bool for_writing;
+    bool owned; // else `host` is the program's own, under USE_HOST_PTR
 } shadow;
 
 static cl_icd_dispatch below;
@@ -46,7 +46,7 @@ static cl_mem create(cl_context context, cl_mem_flags flags, size_t size, void *
     free(contents);
     if (made) {
         const bool owned = !(flags & CL_MEM_USE_HOST_PTR);
-        *s = (shadow){made, owned ? calloc(size, 1) : host, owned};
+        *s = (shadow){made, owned ? calloc(size, 1) : host, .owned = owned};
     }
     return made;
 }

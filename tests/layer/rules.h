@@ -43,18 +43,19 @@
 typedef enum { ACTIONS(AS_CONSTANT) ACTION_COUNT } action;
 
 typedef struct {
-    action does;
     // The action's value: percent-decoded, so it may hold NULs, and as a number.
     const char *text;
     size_t text_bytes;
     double number;
     int64_t arg; // the kernel argument that `flip` damages
+    action does;
 
     // Conditions. One that is NULL or ABSENT always holds.
+    bool then;          // only once the rule before has fired
     const char *on;     // parts of calls' names, separated by commas
     const char *kernel; // the kernel's name
     int64_t size, device;
-    bool then;                // only once the rule before has fired
+
     int64_t nth, from, every; // among the occasions that meet the conditions above, from 1
 } rule;
 
