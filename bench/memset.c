@@ -14,6 +14,8 @@ static uint32_t value_of(const point *p) {
     return p->value == ABSENT ? DEFAULT_VALUE : (uint32_t)p->value;
 }
 
+#define FIXED_BY_NUMBERS ((SHAPE_AXES & ~HAS(AXIS_MAX_UNROLL)) | HAS(AXIS_VALUE))
+
 // clsweep-memset VALUE ITEMS GLOBAL LOCAL
 static bool take_four_numbers(sweep_request *request, char *const *typed, text *problem) {
     static const char *const NAMES[] = {"VALUE", "ITEMS", "GLOBAL", "LOCAL"};
@@ -37,10 +39,7 @@ static bool take_four_numbers(sweep_request *request, char *const *typed, text *
     const axis_id set[] = {AXIS_VALUE, AXIS_SIZE, AXIS_GLOBAL, AXIS_LOCAL, AXIS_WIDTH, AXIS_UNROLL};
     const int64_t to[] = {n[0], 4 * n[1], n[2], n[3], 1, n[1] / n[2]};
     for (size_t i = 0; i < COUNT_OF(set); i++) {
-        if (request->lists[set[i]].length > 0) {
-            text_printf(problem, "--%s cannot go with the four numbers", AXES[set[i]].name);
-            return false;
-        }
+
         text_printf(&request->lists[set[i]], "%" PRId64, to[i]);
     }
     if (request->variants.count == 0) {
@@ -50,6 +49,16 @@ static bool take_four_numbers(sweep_request *request, char *const *typed, text *
 }
 
 static bool configure(sweep_request *request, const string_list *operands, text *problem) {
+    for (axis_id id = 0; id < AXIS_COUNT && operands->count > 0; id++) {
+        if (request->lists[id].length > 0 &&
+            (operands->count != 4 || (HAS(id) & FIXED_BY_NUMBERS))) {
+            text_printf(problem,
+                        "--%s cannot go with the four numbers. If '%s' belongs to a LIST, use "
+                        "commas or quotes.",
+                        AXES[id].name, operands->items[0]);
+            return false;
+        }
+    }
     if (operands->count != 0 && operands->count != 4) {
         text_add(problem, "give four numbers, VALUE ITEMS GLOBAL LOCAL, or none");
         return false;

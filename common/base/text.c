@@ -123,14 +123,32 @@ void copy_line(char *field, size_t size, const char *string) {
     text_free(&line);
 }
 
-size_t display_width(const char *string) {
+static size_t width_of(const char *string, size_t bytes) {
     size_t width = 0;
     wchar_t wide = 0;
-    for (int length = 0; (length = mbtowc(&wide, string, MB_CUR_MAX)) > 0; string += length) {
+    for (int length = 0; bytes > 0 && (length = mbtowc(&wide, string, bytes)) > 0;
+         string += length) {
         const int columns = wcwidth(wide);
         width += columns < 0 ? 1 : (size_t)columns;
+        bytes -= (size_t)length;
     }
     return width;
+}
+
+size_t display_width(const char *string) {
+    return width_of(string, strlen(string));
+}
+
+size_t words_that_fit(const char *line, size_t width) {
+    size_t fitting = strcspn(line, " \n");
+    while (line[fitting] == ' ') {
+        const size_t next = fitting + 1 + strcspn(line + fitting + 1, " \n");
+        if (width_of(line, next) > width) {
+            break;
+        }
+        fitting = next;
+    }
+    return fitting;
 }
 
 void string_list_add(string_list *list, const char *string) {

@@ -42,6 +42,8 @@ void copy_line(char *field, size_t size, const char *string);
 
 // Terminal columns that clean text takes.
 size_t display_width(const char *string);
+// The bytes of a line up to the end of the last word that fits `width`, or of its first word.
+size_t words_that_fit(const char *line, size_t width);
 
 // Strings in the order they were added. Starts as {0}; the list owns its copies.
 typedef struct {

@@ -12,14 +12,16 @@ static void lock(const appender *file) {
     }
 }
 
-// An editor may have saved the file without its last newline.
-static bool add_locked(const appender *file, const char *lines) {
+// An editor may have saved the file without its last newline, or a power cut torn its last row.
+static bool ends_in_mid_line(const appender *file) {
     const int64_t size = os_file_bytes(file->descriptor);
     char last = '\n';
+    return size > 0 && os_read_at(file->descriptor, &last, 1, size - 1) && last != '\n';
+}
+
+static bool add_locked(const appender *file, const char *lines) {
     text all = {0};
-    if (size > 0 && os_read_at(file->descriptor, &last, 1, size - 1) && last != '\n') {
-        text_add(&all, "\n");
-    }
+    text_add(&all, ends_in_mid_line(file) ? "\n" : "");
     text_add(&all, lines);
     const bool added = os_append_whole(file->descriptor, all.bytes, all.length);
     text_free(&all);
@@ -50,6 +52,9 @@ void appender_open(appender *file, const char *path, const char *header) {
             "%s has another header, so it was left untouched. Name a new file; if a spreadsheet "
             "saved this one, `clsweep merge` makes a clean copy of it.",
             path);
+    } else if (ends_in_mid_line(file)) {
+        complain("%s does not end with a newline. If its last row is cut short, delete that line.",
+                 path);
     }
     os_unlock(file->descriptor);
 }

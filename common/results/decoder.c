@@ -251,6 +251,7 @@ static bool has_sound_shape(const decoder *d, const record *source, text *cause)
                     count < d->least_fields ? "is torn" : "is too long, or two rows run together",
                     count, count == 1 ? "" : "s", d->most_fields);
     }
+    text_add(cause, cause->length > 0 ? ". Mend or delete that line." : "");
     return cause->length == 0;
 }
 

@@ -31,7 +31,8 @@ bool sheet_is_table(const sheet_style *style, FILE *stream);
 typedef struct {
     const char *heading;
     // A table whose columns all have a width prints each row at once; negative aligns left.
-    // With a width of 0, rows wait for sheet_close, which fits the columns to them.
+    // With a width of 0, rows wait for sheet_close, which fits the columns to them and to a
+    // terminal.
     int width;
 } sheet_column;
 

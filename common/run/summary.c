@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "base/units.h"
 
 enum { FAILURES_SHOWN = 3 };
@@ -11,11 +12,14 @@ enum { FAILURES_SHOWN = 3 };
 static const struct {
     note_flag note;
     const char *advice;
+    const char *without_size; // for a benchmark with no --size, where that differs
 } ADVICE[] = {
     {NOTE_BAD_EVENT_CLOCK, "the driver's event times are wrong, so the host's clock was used. It "
                            "includes the launch: prefer large sizes, and report the driver."},
-    {NOTE_CACHE_SIZED, "the data may fit in a cache. For the memory's speed, use --size large."},
-    {NOTE_TOO_SHORT, "overhead is much of the time. For a bandwidth, use a larger --size."},
+    {NOTE_CACHE_SIZED, "the data may fit in a cache. For the memory's speed, use --size large.",
+     "the data may fit in a cache. For the memory's speed, use larger buffers."},
+    {NOTE_TOO_SHORT, "overhead is much of the time. For a bandwidth, use a larger --size.",
+     "overhead is much of the time. For a bandwidth, give it more work."},
     {NOTE_NOISY, "the median is uncertain by over 5%. Stop other work, or raise --sample-time."},
     {NOTE_UNVERIFIED,
      "there was nothing to hold the output against. Name a file of expected output."},
@@ -53,6 +57,17 @@ void tally_free(tally *t) {
     text_free(&t->first_skip);
 }
 
+// Adds each of `lines`, indented, and broken between words where a terminal would cut one.
+static void add_indented(text *out, const char *lines) {
+    const int room = os_terminal_columns(stderr);
+    for (int indent = 2; *lines; lines += *lines != '\0') {
+        const size_t length = words_that_fit(lines, room > 20 ? (size_t)(room - indent) : SIZE_MAX);
+        text_printf(out, "%*s%.*s\n", indent, "", (int)length, lines);
+        lines += length;
+        indent = *lines == ' ' ? 6 : 2;
+    }
+}
+
 static void add_answers(text *out, const settings *s, const job *j) {
     text answers = {0};
     for (size_t b = 0; b < s->benchmark_count; b++) {
@@ -69,9 +84,7 @@ static void add_answers(text *out, const settings *s, const job *j) {
     if (answers.length > 0) {
         text_printf(out, "%s\n", j->device.name);
     }
-    for (const char *line = text_string(&answers); *line; line += strcspn(line, "\n") + 1) {
-        text_printf(out, "  %.*s\n", (int)strcspn(line, "\n"), line);
-    }
+    add_indented(out, text_string(&answers));
     text_free(&answers);
 }
 
@@ -109,13 +122,19 @@ void summary_print(const settings *s, const job_list *jobs, const tally *t, int6
         add_answers(&out, s, &jobs->items[i]);
     }
     add_counts(&out, t, elapsed_ns, file);
-    for (size_t i = 0; i < COUNT_OF(ADVICE); i++) {
+    text advice = {0};
+    const bool has_size = benchmark_axes(s->benchmarks[0]) & HAS(AXIS_SIZE);
+    // Nobody holds memory for the figure.
+    for (size_t i = 0; i < COUNT_OF(ADVICE) && !s->benchmarks[0]->holds; i++) {
         const int note = __builtin_ctz(ADVICE[i].note);
         if (t->notes[note] > 0) {
-            text_printf(&out, "  %" PRId64 " %s: %s\n", t->notes[note], NOTE_NAMES[note],
-                        ADVICE[i].advice);
+            text_printf(&advice, "%" PRId64 " %s: %s\n", t->notes[note], NOTE_NAMES[note],
+                        has_size || !ADVICE[i].without_size ? ADVICE[i].advice
+                                                            : ADVICE[i].without_size);
         }
     }
+    add_indented(&out, text_string(&advice));
+    text_free(&advice);
     text shown = {0};
     text_add_clean(&shown, text_string(&out));
     fprintf(stderr, "\n%s", text_string(&shown));

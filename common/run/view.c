@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "sweep/plan.h"
+
+enum { ROOMY_COLUMNS = 100 };
 
 // Rows print before the widest is known, so each column has a width to suit its usual values.
 static const struct {
@@ -48,12 +51,27 @@ static bool end_sheet(view *v) {
     while (v->count > 0) {
         text_free(&v->shown[--v->count].storage);
     }
+    string_list_free(&v->param_names);
     v->sheet = NULL;
     return written;
 }
 
+// A column for each of a benchmark's own axes. The hash of its source is the same in every row.
+static void add_params(view *v, const result *first) {
+    string_list_split(&v->param_names, first->params, " ");
+    for (size_t i = 0; i < v->param_names.count; i++) {
+        char *const name = v->param_names.items[i];
+        const int name_length = (int)strcspn(name, "=");
+        const int width = MAX(MAX(name_length, 7), (int)strlen(name) - name_length);
+        name[name_length] = '\0';
+        if (strcmp(name, "source") != 0) {
+            add_shown(v, name, SHOW_FIELD, (sheet_column){name, width});
+        }
+    }
+}
+
 // Adds the axes that tell this sweep's rows apart.
-static void add_axes(view *v, const sweep *s) {
+static void add_axes(view *v, const sweep *s, bool narrow) {
     static const axis_id ORDER[] = {AXIS_SIZE,   AXIS_GLOBAL, AXIS_LOCAL,
                                     AXIS_UNROLL, AXIS_WIDTH,  AXIS_PATTERN_BYTES,
                                     AXIS_OFFSET, AXIS_MEMORY, AXIS_DATA};
@@ -66,6 +84,9 @@ static void add_axes(view *v, const sweep *s) {
     }
     add_shown(v, "variant", SHOW_FIELD, (sheet_column){"variant", -variant_width});
     axes &= s->varied | (SHAPE_AXES & ~HAS(AXIS_MAX_UNROLL)) | HAS(AXIS_BATCH);
+    if (narrow && s->benchmark->any_two_fix_the_third && !list_count(&s->given[AXIS_GLOBAL])) {
+        axes &= ~HAS(AXIS_GLOBAL); // it follows from the others
+    }
     for (size_t i = 0; i < COUNT_OF(ORDER); i++) {
         if (axes & HAS(ORDER[i])) {
             add_field(v, AXES[ORDER[i]].column);
@@ -75,9 +96,6 @@ static void add_axes(view *v, const sweep *s) {
         if ((axes & HAS(id)) && !AXES[id].column) {
             add_shown(v, AXES[id].name, SHOW_FIELD, (sheet_column){AXES[id].name, -11});
         }
-    }
-    if (s->benchmark->count_cases) {
-        add_shown(v, "params", SHOW_FIELD, (sheet_column){"params", -52});
     }
 }
 
@@ -95,13 +113,20 @@ static void begin_section(view *v, const sweep *s, const result *first) {
         }
         fputc('\n', v->stream);
     }
-    add_axes(v, s);
+    const int room = os_terminal_columns(v->stream);
+    const bool narrow = room > 0 && room < ROOMY_COLUMNS;
+    add_axes(v, s, narrow);
+    if (s->benchmark->count_cases) {
+        add_params(v, first);
+    }
     if (!v->settings->dry_run) {
         const bool has_sizes =
             (benchmark_axes(s->benchmark) & HAS(AXIS_SIZE)) || s->benchmark->count_cases;
         add_field(v, has_sizes ? "gb_per_s" : "queued_ns");
         add_field(v, "median_ns");
-        add_shown(v, NULL, SHOW_SPREAD, (sheet_column){"+-", 5});
+        if (!narrow) {
+            add_shown(v, NULL, SHOW_SPREAD, (sheet_column){"+-", 5});
+        }
     }
     add_shown(v, NULL, SHOW_REMARK, (sheet_column){"notes", -5});
     v->sheet = sheet_open(v->stream, &v->settings->style, v->columns, v->count);

@@ -19,6 +19,7 @@ typedef struct {
         shown_kind kind;
         text storage;
     } * shown;
+    string_list param_names; // that `shown` borrows
     sheet_column *columns;
     cell *cells;
 } view;

@@ -80,7 +80,9 @@ static bool matches(const device_info *device, const char *term) {
             return device->type == type;
         }
     }
-    return strcasestr(device->name, term) || strcasestr(device->platform, term);
+    // PoCL's short name is in none of its strings.
+    const char *const part = strcasecmp(term, "pocl") == 0 ? "Portable Computing Language" : term;
+    return strcasestr(device->name, part) || strcasestr(device->platform, part);
 }
 
 static _Noreturn void refuse(const device_list *all, const char *term) {

@@ -106,8 +106,12 @@ refused() {
     [[ $(tail -n 1 out.csv) =~ ^blocked\;[0-9]+,[0-9]+$ ]]
 }
 
-@test "a terminal gets a table, progress and a summary" {
-    script -qec "clsweep-memset --variant blocked --size 64K --width 1 --unroll 4 --local 16..128" /dev/null >screen
+@test "a terminal gets a table, progress and a summary, which fit 80 columns" {
+    local sweep="clsweep-memset --variant blocked --size 64K --width 1 --unroll 4 --local 16..128"
+    script -qec "stty cols 80; $sweep" /dev/null | sed $'s/.*\e\\[K//; s/\r//g' >narrow
+    contains "$(cat narrow)" "blocked     64 KiB     16       4      1"
+    (($(wc -L <narrow) <= 80))
+    script -qec "stty cols 120; $sweep" /dev/null >screen
     contains "$(cat screen)" "blocked     64 KiB       4096     16       4      1"
     contains "$(cat screen)" " s left"
     contains "$(cat screen)" "Stores of a constant: "

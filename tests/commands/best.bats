@@ -122,3 +122,11 @@ ROWS
     sweep >a.csv
     run -3 bash -c 'clsweep best a.csv >/dev/full'
 }
+
+@test "on a narrow terminal, text wraps within its column and none is lost" {
+    printf 'global_size=67108864;unroll=16;vector_width=16;params=layout=interleaved;rate=10\n' |
+        results >a.csv
+    script -qec 'stty cols 64; clsweep best a.csv' /dev/null | tr -d '\r' >narrow
+    (($(wc -L <narrow) <= 64 && $(clsweep best a.csv --format table | wc -L) > 64))
+    same "$(xargs -n 1 <narrow | sort)" "$(clsweep best a.csv --format table | xargs -n 1 | sort)"
+}

@@ -10,7 +10,7 @@ export OCL_ICD_VENDORS=pocl.icd
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    export CLSWEEP_HOST=testhost CLSWEEP_DEVICE=portable CLSWEEP_LOCK_DIR=$BATS_TEST_TMPDIR
+    export CLSWEEP_HOST=testhost CLSWEEP_DEVICE=pocl CLSWEEP_LOCK_DIR=$BATS_TEST_TMPDIR
 }
 
 # column FILE NAME: one column's values, a line each.

@@ -139,3 +139,13 @@ many() {
     ends_with 0
     same "$(list status)" "ok ok ok"
 }
+
+@test "a last row that a power cut tore is pointed out" {
+    "${THREE[@]}" -q | head -c -150 >out.csv
+    run -2 "${THREE[@]}" -o out.csv --resume
+    contains "$output" "delete that line"
+    run -0 "${THREE[@]}" -o out.csv -q
+    contains "$output" "does not end with a newline"
+    sed -i 4d out.csv
+    same "$(list status)" "ok ok ok ok ok"
+}
