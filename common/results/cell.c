@@ -1,6 +1,7 @@
 #include "results/cell.h"
 
 #include <csv.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -68,18 +69,8 @@ static void add_csv_rate(text *out, double rate, csv_dialect dialect) {
 }
 
 static void add_csv_count(text *out, int64_t count) {
-    // Half of a row is whole numbers, and printf would double the time it takes to write one.
     char digits[24];
-    char *first = digits + sizeof digits;
-    uint64_t rest = count < 0 ? -(uint64_t)count : (uint64_t)count;
-    do {
-        *--first = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest > 0);
-    if (count < 0) {
-        *--first = '-';
-    }
-    text_add_bytes(out, first, (size_t)(digits + sizeof digits - first));
+    text_add_bytes(out, digits, (size_t)snprintf(digits, sizeof digits, "%" PRId64, count));
 }
 
 void cells_add_csv(text *out, const cell *cells, size_t count, csv_dialect dialect) {
