@@ -60,6 +60,11 @@ void *reallocate(void *memory, size_t count, size_t size) {
     return or_out_of_memory(reallocarray(memory, MAX(count, 1), size));
 }
 
+void *room_for_one_more(void *items, size_t count, size_t size) {
+    const bool full = (count & (count - 1)) == 0;
+    return full || !items ? reallocate(items, MAX(2 * count, 1), size) : items;
+}
+
 char *duplicate(const char *string) {
     return or_out_of_memory(strdup(string));
 }

@@ -40,6 +40,8 @@ _Noreturn void die(exit_status status, const char *format, ...) PRINTF_LIKE(2);
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 char *duplicate(const char *string) __attribute__((returns_nonnull));
+// Returns `items` with room for one more after `count`, if it has only ever grown this way.
+void *room_for_one_more(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
 // a * b and a + b for figures that are not negative, stopping at INT64_MAX.
 int64_t saturating_product(int64_t a, int64_t b);

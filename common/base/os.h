@@ -30,7 +30,6 @@ int os_terminal_columns(FILE *stream); // 0 when it is no terminal
 void os_plain_name(const char *path, text *out);
 int os_open_for_reading(const char *path);
 int os_open_for_append(const char *path);
-bool os_same_file(int a, int b);
 int64_t os_file_bytes(int descriptor); // 0 for a pipe or a device
 // Writes all the bytes or, as far as the file allows, none of them.
 bool os_append_whole(int descriptor, const void *bytes, size_t length);

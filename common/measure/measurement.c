@@ -54,10 +54,7 @@ static sample run_once(measurement *m) {
 }
 
 static void take_sample(measurement *m) {
-    if (m->count == m->capacity) {
-        m->capacity = 2 * m->capacity + 16;
-        m->samples = reallocate(m->samples, m->capacity, sizeof *m->samples);
-    }
+    m->samples = room_for_one_more(m->samples, m->count, sizeof *m->samples);
     m->samples[m->count++] = run_once(m);
 }
 

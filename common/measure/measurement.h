@@ -10,7 +10,7 @@ typedef struct {
     const variant *steps;
     void *state;
     sample *samples;
-    size_t count, capacity;
+    size_t count;
     bool events_sound;
     int64_t first_ns;
 } measurement;

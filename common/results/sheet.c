@@ -116,7 +116,7 @@ static bool print_line(sheet *s, char **cells) {
 }
 
 static void print_table_rows(sheet *s) {
-    if (s->wraps) {
+    if (s->waits && s->room > 0) {
         fit_to_terminal(s);
     }
     for (size_t first = 0; first < s->cells.count; first += s->count) {
@@ -168,7 +168,6 @@ sheet *sheet_open(FILE *stream, const sheet_style *style, const sheet_column *co
     }
     // Columns that were asked for, such as a command, must stay fit to copy.
     s->room = style->columns.count == 0 ? os_terminal_columns(stream) : 0;
-    s->wraps = s->waits && s->room > 0;
     s->gap = 2;
     if (!s->waits && s->room > 0 && total_width(s) > s->room) {
         s->gap = 1;

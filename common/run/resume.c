@@ -12,10 +12,7 @@ static uint64_t key_of(const result *row) {
 
 static void remember(const result *row, void *context) {
     earlier_rows *const earlier = context;
-    if (earlier->count == earlier->capacity) {
-        earlier->capacity = 2 * earlier->capacity + 64;
-        earlier->rows = reallocate(earlier->rows, earlier->capacity, sizeof *earlier->rows);
-    }
+    earlier->rows = room_for_one_more(earlier->rows, earlier->count, sizeof *earlier->rows);
     earlier->rows[earlier->count++] =
         (earlier_row){key_of(row), row->status, result_has_note(row, "unverified")};
 }

@@ -12,7 +12,7 @@ typedef struct {
 // Starts as {0}, which knows no row. Takes 16 bytes for each row of the file.
 typedef struct {
     earlier_row *rows;
-    size_t count, capacity;
+    size_t count;
 } earlier_rows;
 
 // Ends the program when the file cannot be read.

@@ -75,8 +75,3 @@ void arena_free(arena *a) {
         a->block = previous;
     }
 }
-
-void *room_for_one_more(void *items, size_t count, size_t size) {
-    const bool full = (count & (count - 1)) == 0;
-    return full || !items ? reallocate(items, MAX(2 * count, 1), size) : items;
-}

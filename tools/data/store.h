@@ -23,6 +23,3 @@ typedef struct {
 void *arena_take(arena *a, size_t bytes) __attribute__((returns_nonnull));
 const char *arena_copy(arena *a, const char *string);
 void arena_free(arena *a);
-
-// Returns `items` with room for one more after `count`, if it has only ever grown this way.
-void *room_for_one_more(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
