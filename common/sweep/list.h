@@ -1,14 +1,7 @@
-// Sizes and LISTs as users type them. A range is kept as a range, so a list of millions is small.
+// LISTs as users type them. A range is kept as a range, so a list of millions is small.
 #pragma once
 
-#include "base/text.h"
-
-// Reads all of `string` as a whole number: 4096, 0x1000, 4K, 4KiB, 4.096KB, -1. False on anything
-// else, on a fraction left over, and on overflow.
-bool number_parse(const char *string, int64_t *value);
-
-// Adds the shortest exact spelling that number_parse reads back: 64M, 1001.
-void number_add_exact(text *out, int64_t value);
+#include "base/quantity.h"
 
 typedef struct {
     int64_t least, most;

@@ -97,6 +97,9 @@ ROWS
     sweep >a.csv
     same "$(clsweep best a.csv --where local_size=auto,64 --where bytes=256M | pick local_size)" 0
     same "$(clsweep best a.csv --where 'local_size!=128,0' | pick local_size)" 64
+    for size in '256 MiB' 0.25g 268435456B 0x10000000; do
+        same "$(clsweep best a.csv --where "bytes=$size" | pick local_size)" 128
+    done
     run -4 clsweep best a.csv --where bytes=256MB
     contains "$output" "no row meets --where"
 }

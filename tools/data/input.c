@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/os.h"
+#include "base/quantity.h"
 
 struct condition {
     char *name;
@@ -31,15 +32,6 @@ bool option_where(const option *self, const char *value, text *problem) {
     return true;
 }
 
-// Whether `typed` is `count`, in plain digits or with a suffix such as K, MiB or GB.
-static bool spells_count(const char *typed, int64_t count) {
-    char *suffix = NULL;
-    const double number = strtod(typed, &suffix);
-    const int unit = choice_index("K M G T KiB MiB GiB TiB KB MB GB TB", suffix + (*suffix == ' '));
-    const double scale = unit < 0 ? 1 : pow(unit < 8 ? 1024 : 1000, unit % 4 + 1);
-    return suffix != typed && (unit >= 0 || !*suffix) && number * scale == (double)count;
-}
-
 static bool cell_matches(const condition *c, cell value, const char *typed) {
     if (cell_is_empty(value)) {
         return !*typed;
@@ -51,7 +43,8 @@ static bool cell_matches(const condition *c, cell value, const char *typed) {
     if (value.kind == CELL_RATE) {
         return fabs(strtod(typed, NULL) - value.rate) < 0.005;
     }
-    return spells_count(typed, value.count) ||
+    int64_t count = 0;
+    return (number_parse(typed, &count) && count == value.count) ||
            (value.kind == CELL_LOCAL && value.count == 0 && strcasecmp(typed, "auto") == 0);
 }
 
