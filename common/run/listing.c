@@ -52,10 +52,20 @@ static exit_status conclude(listing *l, bool written) {
     return !written ? EXIT_UNAVAILABLE : l->runnable > 0 ? EXIT_OK : EXIT_NOTHING_TO_SHOW;
 }
 
+// Begins the row of the first repeat that the file lacks. False if it has them all.
+static bool begin_missing_row(listing *l, const plan *planned) {
+    for (int64_t repeat = 1; repeat <= l->settings->repeats; repeat++) {
+        const earlier_row *const found =
+            earlier_rows_find(&l->earlier, row_begin(&l->rows, planned, repeat));
+        if (!earlier_row_stands(found, planned, l->settings->retry_failed)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool show_point(listing *l, const sweep *from, const plan *planned) {
-    const earlier_row *const found =
-        earlier_rows_find(&l->earlier, row_begin(&l->rows, planned, 1));
-    if (found && (found->status == STATUS_OK || !l->settings->retry_failed)) {
+    if (!begin_missing_row(l, planned)) {
         return true;
     }
     const outcome untried = outcome_failed(STATUS_SKIPPED, "%s", text_string(&planned->skip));

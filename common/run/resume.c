@@ -58,6 +58,10 @@ const earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *
     return bsearch(&wanted, earlier->rows, earlier->count, sizeof wanted, compare_keys);
 }
 
+bool earlier_row_stands(const earlier_row *found, const plan *planned, bool retry_failed) {
+    return found && (!retry_failed || found->status == STATUS_OK || planned->skip.length > 0);
+}
+
 void earlier_rows_free(earlier_rows *earlier) {
     free(earlier->rows);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/result.h"
+#include "sweep/plan.h"
 
 typedef struct {
     uint64_t key;
@@ -21,5 +22,9 @@ void earlier_rows_load(earlier_rows *earlier, const char *path);
 // The file's row for this point, device, driver, label and repeat, or NULL. A point
 // that was retried counts as ok if it ever was.
 const earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row);
+
+// Whether `found`, which may be NULL, spares its point from being run. A point that cannot run is
+// never retried.
+bool earlier_row_stands(const earlier_row *found, const plan *planned, bool retry_failed);
 
 void earlier_rows_free(earlier_rows *earlier);

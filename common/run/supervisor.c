@@ -107,8 +107,7 @@ static void hold(pass *p, const sweep *from, const plan *planned) {
 
 static bool is_resumed(supervisor *all, const result *row, const plan *planned) {
     const earlier_row *const found = earlier_rows_find(&all->earlier, row);
-    if (!found ||
-        (all->settings->retry_failed && found->status != STATUS_OK && planned->skip.length == 0)) {
+    if (!earlier_row_stands(found, planned, all->settings->retry_failed)) {
         return false;
     }
     all->tally.statuses[found->status]++;

@@ -93,6 +93,14 @@ many() {
     same "$(list bytes) $(list status)" "4096 8192 16384 8192 ok crash ok ok"
 }
 
+@test "--dry-run lists what --resume and --retry-failed would run" {
+    faulty 1 "crash on=Fill size=8192 nth=1" "${THREE[@]}" --size 6
+    left() { "${THREE[@]}" --size 6 -o out.csv --dry-run -q --columns bytes,repeat --no-header "$@" | paste -sd' '; }
+    same "$(left --resume)" ""
+    same "$(left --retry-failed)" 8192,1
+    same "$(left --resume --repeat 2)" "4096,2 8192,2 16384,2 6,2"
+}
+
 @test "--resume tells labels, repeats and drivers apart" {
     "${THREE[@]}" -o out.csv --resume -q
     "${THREE[@]}" -o out.csv --resume -q --label other
