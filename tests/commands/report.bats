@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # `run --separate-stderr` sets $stderr
 
 load common
 load rows
@@ -98,4 +99,11 @@ load rows
     contains "$output" "clsweep-kernel /home/machine 1/k.cl --kernel k"
     contains "$output" "Debian, kernel 6.1"
     contains "$output" "Open kernel driver"
+}
+
+@test "where the dates do not order two runs, it gives advice that it can follow" {
+    printf '%s\n' "label=a;started=3/4/2026 9:00" "label=b;started=4/3/2026 9:00" | results rate=10 >a.csv
+    run --separate-stderr -0 clsweep report a.csv
+    contains "$stderr" "give each a file of its own"
+    lacks "$stderr" --baseline
 }

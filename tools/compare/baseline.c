@@ -163,9 +163,11 @@ static void check_default_order(const comparison *c) {
             continue;
         }
         if (g->first->section == baseline->first->section && !(g->started && baseline->started)) {
-            complain("the dates in `started` do not tell whether %s or %s came first. Choose with "
-                     "--baseline.",
-                     baseline->name, g->name);
+            complain("the dates in `started` do not tell whether %s or %s came first. %s.",
+                     baseline->name, g->name,
+                     c->settings->fixed_baseline
+                         ? "To choose, give each a file of its own and name the older first"
+                         : "Choose with --baseline");
             if (c->settings->own_device) {
                 _Exit(EXIT_BAD_INPUT);
             }

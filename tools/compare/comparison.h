@@ -19,6 +19,7 @@ typedef struct {
     matching match;
     const char *baseline; // NULL, "median" or a name
     bool own_device;      // prefer an earlier group of the same device as the baseline
+    bool fixed_baseline;  // the command has no --baseline for a message to point to
     double threshold_percent;
 } compare_settings;
 

@@ -9,7 +9,8 @@
 enum { MOST_SIDE_BY_SIDE = 6, MOST_OWNER_BYTES = 26, MOST_KIND_BYTES = 80 };
 
 comparison overview_make(const dataset *data, const input *in, compare_settings *settings) {
-    *settings = (compare_settings){.threshold_percent = DEFAULT_THRESHOLD_PERCENT};
+    *settings =
+        (compare_settings){.fixed_baseline = true, .threshold_percent = DEFAULT_THRESHOLD_PERCENT};
     comparison c = comparison_make(data, in, settings);
     size_t devices = 0;
     for (size_t g = 0; g < c.group_count; g++) {
