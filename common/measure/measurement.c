@@ -7,7 +7,6 @@
 #include "measure/statistics.h"
 #include "opencl/ring.h"
 
-#define BUDGET_NS (150 * MILLISECOND)
 #define QUICK_BUDGET_NS (15 * MILLISECOND)
 #define WARM_UP_NS (2 * MILLISECOND)
 #define STEADY_SPREAD 0.005
@@ -54,16 +53,19 @@ static sample run_once(measurement *m) {
 }
 
 static void take_sample(measurement *m) {
-    m->samples = room_for_one_more(m->samples, m->count, sizeof *m->samples);
-    m->samples[m->count++] = run_once(m);
+    harvest *const taken = m->taken;
+    const int64_t start = os_now_ns();
+    taken->samples = room_for_one_more(taken->samples, taken->count, sizeof *taken->samples);
+    taken->samples[taken->count++] = run_once(m);
+    taken->sampled_ns += os_now_ns() - start;
 }
 
 // Of one member of the samples, where it is present. Its `samples` is 0 when it never is.
 static statistics series(const measurement *m, size_t member_offset) {
-    int64_t *const times = allocate(m->count, sizeof *times);
+    int64_t *const times = allocate(m->taken->count, sizeof *times);
     size_t count = 0;
-    for (size_t i = 0; i < m->count; i++) {
-        times[count] = *(const int64_t *)((const char *)&m->samples[i] + member_offset);
+    for (size_t i = 0; i < m->taken->count; i++) {
+        times[count] = *(const int64_t *)((const char *)&m->taken->samples[i] + member_offset);
         count += times[count] != ABSENT;
     }
     const statistics found = count > 0 ? statistics_of(times, count) : (statistics){ABSENT};
@@ -73,9 +75,9 @@ static statistics series(const measurement *m, size_t member_offset) {
 
 // The clock passed its test, but it must hold on this point's own samples too.
 static bool events_hold(const measurement *m) {
-    bool covers_the_work = m->planned->host_timed || m->count < FEWEST_SLOW_SAMPLES;
-    for (size_t i = 0; i < m->count; i++) {
-        const sample *const one = &m->samples[i];
+    bool covers_the_work = m->planned->host_timed || m->taken->count < FEWEST_SLOW_SAMPLES;
+    for (size_t i = 0; i < m->taken->count; i++) {
+        const sample *const one = &m->taken->samples[i];
         if (one->event_ns == ABSENT) {
             return false;
         }
@@ -94,14 +96,15 @@ static statistics reported_times(const measurement *m, bool *by_events) {
 }
 
 // Whether one more sample, the checked one, will do.
-static bool nearly_enough(const measurement *m, const sampling *rule, int64_t elapsed_ns) {
-    const size_t count = m->count + 1;
+static bool nearly_enough(const measurement *m, const sampling *rule) {
+    const size_t count = m->taken->count + 1;
+    const int64_t elapsed_ns = m->taken->sampled_ns;
     if (rule->samples > 0) {
         return count >= (size_t)rule->samples;
     }
     const int64_t budget_ns = rule->time_ns > 0   ? rule->time_ns
                               : m->planned->quick ? QUICK_BUDGET_NS
-                                                  : BUDGET_NS;
+                                                  : SAMPLING_BUDGET_NS;
     if (count < FEWEST_SAMPLES) {
         return count >= FEWEST_SLOW_SAMPLES && elapsed_ns >= 3 * budget_ns;
     }
@@ -110,7 +113,8 @@ static bool nearly_enough(const measurement *m, const sampling *rule, int64_t el
         return true;
     }
     // Looking sorts the samples, so look only each time their number has doubled.
-    if (rule->time_ns > 0 || m->count < 8 || (m->count & (m->count - 1)) != 0) {
+    if (rule->time_ns > 0 || m->taken->count < 8 ||
+        (m->taken->count & (m->taken->count - 1)) != 0) {
         return false;
     }
     bool by_events = false;
@@ -118,11 +122,19 @@ static bool nearly_enough(const measurement *m, const sampling *rule, int64_t el
     return statistics_spread(&so_far) <= STEADY_SPREAD;
 }
 
-static void warm_up_and_sample(measurement *m, const sampling *rule) {
+// Whether the samples so far are this round's share of what nearly_enough asks for by default.
+static bool has_share(const harvest *taken, int64_t round) {
+    const int64_t count = (int64_t)taken->count * ROUNDS / round;
+    const int64_t elapsed_ns = taken->sampled_ns * ROUNDS / round;
+    return count >= MOST_DEFAULT_SAMPLES ||
+           elapsed_ns >= (count < FEWEST_SAMPLES ? 3 : 1) * SAMPLING_BUDGET_NS;
+}
+
+static void warm_up(measurement *m, const sampling *rule) {
     scope *const s = &m->t.cl;
     session_enter(s->session, PHASE_WARM_UP);
     const sample first = run_once(m);
-    m->first_ns = first.wall_ns;
+    m->taken->first_ns = m->taken->count > 0 ? m->taken->first_ns : first.wall_ns;
     // The host's time for the first run may have gone into compiling, which warms nothing.
     const int64_t warm_ns = first.event_ns == ABSENT ? first.wall_ns : first.event_ns;
     const int64_t until = os_now_ns() + WARM_UP_NS - warm_ns;
@@ -131,10 +143,6 @@ static void warm_up_and_sample(measurement *m, const sampling *rule) {
         run_once(m);
     }
     session_enter(s->session, PHASE_SAMPLE);
-    const int64_t start = os_now_ns();
-    while (scope_ok(s) && !nearly_enough(m, rule, os_now_ns() - start)) {
-        take_sample(m);
-    }
 }
 
 // The poison goes in after all the other runs, so a driver that stops working part-way is caught.
@@ -172,20 +180,20 @@ static outcome conclude(const measurement *m) {
         .time = reported_times(m, &by_events),
         .wall_ns = series(m, offsetof(sample, wall_ns)).median_ns,
         .queued_ns = events_hold(m) ? series(m, offsetof(sample, queued_ns)).median_ns : ABSENT,
-        .first_ns = m->first_ns > 0 ? m->first_ns : m->samples[0].wall_ns,
-        .build_ns = s->build_ns > 0 ? s->build_ns : ABSENT,
+        .first_ns = m->taken->first_ns > 0 ? m->taken->first_ns : m->taken->samples[0].wall_ns,
+        .build_ns = m->taken->build_ns > 0 ? m->taken->build_ns : ABSENT,
         .bytes_moved = m->t.notes & NOTE_ZERO_COPY ? 0 : m->t.bytes_moved,
     };
     o.by_events = by_events;
     o.notes = m->t.notes | doubts(m, &o);
     const observer *const listener = &s->session->observer;
     if (listener->samples) {
-        listener->samples(listener->context, m->samples, m->count);
+        listener->samples(listener->context, m->taken->samples, m->taken->count);
     }
     return o;
 }
 
-outcome measurement_run(measurement *m, session *on, const plan *planned, const sampling *rule) {
+void measurement_begin(measurement *m, session *on, const plan *planned, harvest *taken) {
     *m = (measurement){
         .t = {.cl = {.session = on},
               .p = &planned->p,
@@ -195,6 +203,7 @@ outcome measurement_run(measurement *m, session *on, const plan *planned, const 
         .planned = planned,
         .steps = &planned->benchmark->variants[planned->p.variant],
         .state = allocate(1, planned->benchmark->state_bytes),
+        .taken = taken,
     };
     scope *const s = &m->t.cl;
     session_open(s);
@@ -202,8 +211,24 @@ outcome measurement_run(measurement *m, session *on, const plan *planned, const 
     session_enter(on, PHASE_SETUP);
     check_host_memory(s, planned->host_bytes);
     take_step(m, m->steps->setup);
-    if (!planned->benchmark->holds) {
-        warm_up_and_sample(m, rule);
+    taken->build_ns = taken->count > 0 ? taken->build_ns : s->build_ns;
+}
+
+outcome measurement_visit(measurement *m, int64_t round) {
+    const scope *const s = &m->t.cl;
+    warm_up(m, &(sampling){0});
+    do {
+        take_sample(m);
+    } while (scope_ok(s) && !has_share(m->taken, round));
+    return scope_ok(s) ? (outcome){.status = STATUS_OK} : s->failure;
+}
+
+outcome measurement_finish(measurement *m, const sampling *rule) {
+    if (!m->planned->benchmark->holds) {
+        warm_up(m, rule);
+        while (scope_ok(&m->t.cl) && !nearly_enough(m, rule)) {
+            take_sample(m);
+        }
     }
     take_checked_sample(m);
     return conclude(m);
@@ -222,7 +247,6 @@ outcome measurement_end(measurement *m, const outcome *so_far) {
         buffers_release_idle(s); // what they hold can no longer be trusted
     }
     free(m->t.expected);
-    free(m->samples);
     free(m->state);
     return scope_ok(s) ? *so_far : s->failure;
 }

@@ -9,14 +9,19 @@ typedef struct {
     const plan *planned; // borrowed
     const variant *steps;
     void *state;
-    sample *samples;
-    size_t count;
+    harvest *taken; // borrowed
     bool events_sound;
-    int64_t first_ns;
 } measurement;
 
-// Measures the point. Its resources stay until measurement_end.
-outcome measurement_run(measurement *m, session *on, const plan *planned, const sampling *rule);
+// Sets the point up. Its resources stay until measurement_end. Samples are added to `taken`.
+void measurement_begin(measurement *m, session *on, const plan *planned, harvest *taken);
+
+// Samples until the point has the share of the default budget that is due by this round, from 1 to
+// ROUNDS - 1. Nothing is checked, so the outcome has no figures.
+outcome measurement_visit(measurement *m, int64_t round);
+
+// Takes the remaining samples, checks the last, and gives the figures of all.
+outcome measurement_finish(measurement *m, const sampling *rule);
 
 // Checks the outputs once more, as they are now.
 void measurement_recheck(measurement *m);

@@ -1,12 +1,21 @@
-// How many samples to take.
+// How many samples to take, and those that a point has so far.
 #pragma once
 
-#include "base/base.h"
+#include "results/outcome.h"
 
-enum { MOST_SAMPLES = 1000000 };
+enum { MOST_SAMPLES = 1000000, ROUNDS = 16 };
+#define SAMPLING_BUDGET_NS (150 * MILLISECOND)
 
 // With neither figure set, sampling goes on until the median is steady, within a budget.
 typedef struct {
     int64_t samples; // a fixed count, or 0
     int64_t time_ns; // a time to fill, or 0
 } sampling;
+
+// What one or more visits to a point have yielded. Starts as {0}, and owns `samples`.
+typedef struct {
+    sample *samples;
+    size_t count;
+    int64_t sampled_ns;         // the host's time for taking them
+    int64_t first_ns, build_ns; // of the first visit
+} harvest;

@@ -11,7 +11,7 @@ static void add_lock_path(text *out, const device_info *device) {
     // Not $TMPDIR, which schedulers make private to each job.
     const char *const folder = getenv("CLSWEEP_LOCK_DIR");
     text_printf(out, "%s/clsweep-", folder && *folder ? folder : "/tmp");
-    if (device->type == DEVICE_CPU || device->type == DEVICE_HOST) {
+    if (device_is_processor(device)) {
         text_add(out, "cpu"); // every CPU runtime uses the same cores
     } else if (*device->bus) {
         text_add(out, device->bus);

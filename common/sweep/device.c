@@ -31,7 +31,7 @@ device_info device_for_host(void) {
     return host;
 }
 
-static bool is_processor(const device_info *device) {
+bool device_is_processor(const device_info *device) {
     return device->type == DEVICE_CPU || device->type == DEVICE_HOST;
 }
 
@@ -41,7 +41,7 @@ bool device_has_memory(const device_info *device, int64_t kind) {
 }
 
 int64_t device_cache_bytes(const device_info *device) {
-    if (is_processor(device)) {
+    if (device_is_processor(device)) {
         // Some CPU runtimes report one core's L2, and some report nothing.
         static int64_t host_cache;
         host_cache = host_cache ? host_cache : MAX(os_cache_bytes(), 8 * MIB);
@@ -60,7 +60,7 @@ int64_t device_large_bytes(const device_info *device, bool quick) {
         return 16 * KIB;
     }
     // On a GPU, 1 GiB is what it takes for the launch to vanish in the total.
-    int64_t bytes = is_processor(device) || quick ? 256 * MIB : GIB;
+    int64_t bytes = device_is_processor(device) || quick ? 256 * MIB : GIB;
     while (!quick && bytes < GIB && bytes / 4 < device_cache_bytes(device)) {
         bytes *= 2;
     }

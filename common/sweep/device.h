@@ -46,6 +46,9 @@ void device_list_add(device_list *list, const device_info *device);
 
 device_info device_for_host(void);
 
+// A CPU runtime, or the host itself.
+bool device_is_processor(const device_info *device);
+
 // False only for a kind of SVM that the device lacks.
 bool device_has_memory(const device_info *device, int64_t kind);
 

@@ -146,7 +146,7 @@ static void add_presets(const preset_maker *maker, const sweep_request *request)
     for (int v = 0; s->benchmark->variants[v].name; v++) {
         variants |= is_wanted(s, request, v) ? HAS(v) : 0;
     }
-    const bool processor = s->device->type == DEVICE_CPU || s->device->type == DEVICE_HOST;
+    const bool processor = device_is_processor(s->device);
     const unsigned excluded =
         (processor ? GPU_ONLY : CPU_ONLY) | (s->quick ? FULL_ONLY : QUICK_ONLY);
     const unsigned missing = add_grids(maker, variants, excluded);

@@ -40,7 +40,7 @@ static bool is_valid(const message *m) {
     case MESSAGE_DEVICE:
         return m->length == sizeof(device_info) && is_valid_device(&m->body.device);
     default:
-        return m->kind == MESSAGE_LISTED && m->length == 0;
+        return m->kind == MESSAGE_DONE && m->length == 0;
     }
 }
 

@@ -7,6 +7,12 @@
 #include "measure/measurement.h"
 #include "opencl/discover.h"
 
+// The samples of a point that has been visited and not yet measured.
+typedef struct {
+    int64_t sweep, index;
+    harvest taken;
+} kept_samples;
+
 struct worker {
     const assignment *work;
     message_sink deliver;
@@ -14,9 +20,12 @@ struct worker {
     session session;
     uint32_t reported_phase;
     int64_t reported_ns;
+    kept_samples kept[MOST_WAITING_POINTS];
+    size_t kept_count;
 
     bool holding; // the point below is still set up
     plan planned;
+    harvest taken;
     measurement measuring;
     outcome measured;
 };
@@ -79,16 +88,49 @@ static void end_point(worker *w) {
     w->holding = false;
 }
 
+static void begin_point(worker *w, const request *r) {
+    free(w->taken.samples);
+    w->taken = (harvest){0};
+    for (kept_samples *k = w->kept; k < w->kept + w->kept_count; k++) {
+        if (k->sweep == r->sweep && k->index == r->index) {
+            w->taken = k->taken;
+            *k = w->kept[--w->kept_count];
+            break;
+        }
+    }
+    w->planned = plan_make(&w->work->sweeps[r->sweep], r->index);
+    measurement_begin(&w->measuring, &w->session, &w->planned, &w->taken);
+}
+
+static void visit_point(worker *w, const request *r) {
+    begin_point(w, r);
+    w->measured = measurement_visit(&w->measuring, r->round);
+    end_point(w);
+    if (w->measured.status != STATUS_OK) {
+        tell(w, MESSAGE_OUTCOME, &w->measured, sizeof w->measured);
+        return;
+    }
+    if (w->kept_count < COUNT_OF(w->kept)) {
+        w->kept[w->kept_count++] = (kept_samples){r->sweep, r->index, w->taken};
+        w->taken = (harvest){0};
+    }
+    tell(w, MESSAGE_DONE, "", 0);
+}
+
 void worker_serve(worker *w, const request *r) {
     w->reported_phase = PHASE_COUNT;
     if (r->kind == REQUEST_LIST) {
         discover_devices(&(discovery){tell_platform, tell_device, tell_lines, w});
-        tell(w, MESSAGE_LISTED, "", 0);
+        tell(w, MESSAGE_DONE, "", 0);
+        return;
+    }
+    if (r->kind == REQUEST_VISIT) {
+        visit_point(w, r);
         return;
     }
     if (r->kind == REQUEST_MEASURE) {
-        w->planned = plan_make(&w->work->sweeps[r->sweep], r->index);
-        w->measured = measurement_run(&w->measuring, &w->session, &w->planned, &w->work->rule);
+        begin_point(w, r);
+        w->measured = measurement_finish(&w->measuring, &w->work->rule);
         w->holding = w->planned.benchmark->holds && w->measured.status == STATUS_OK;
         if (!w->holding) {
             end_point(w);
@@ -108,5 +150,9 @@ void worker_close(worker *w) {
         end_point(w);
     }
     session_close(&w->session);
+    for (size_t i = 0; i < w->kept_count; i++) {
+        free(w->kept[i].taken.samples);
+    }
+    free(w->taken.samples);
     free(w);
 }

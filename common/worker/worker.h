@@ -13,15 +13,20 @@ typedef struct {
 } assignment;
 
 typedef enum {
-    REQUEST_LIST,    // answered by platforms and devices, then MESSAGE_LISTED
-    REQUEST_MEASURE, // answered by an outcome
+    REQUEST_LIST,    // answered by platforms and devices, then MESSAGE_DONE
+    REQUEST_VISIT,   // keeps some samples of a point: MESSAGE_DONE, or the outcome of a failure
+    REQUEST_MEASURE, // answered by an outcome, which includes the samples of this worker's visits
     REQUEST_RELEASE, // of a held point: answered by the outcome of checking it again
 } request_kind;
 
 typedef struct {
     int64_t kind;
     int64_t sweep, index;
+    int64_t round; // of a visit
 } request;
+
+// At most this many points may have been visited and not yet measured.
+enum { MOST_WAITING_POINTS = 512 };
 
 // A step that ends sooner than this after a progress message sends none.
 #define PROGRESS_INTERVAL_NS (100 * MILLISECOND)

@@ -24,7 +24,7 @@ static size_t draw_message(message *m) {
     case 4:
         return message_make(m, MESSAGE_DEVICE, &device, sizeof device);
     default:
-        return message_make(m, MESSAGE_LISTED, "", 0);
+        return message_make(m, MESSAGE_DONE, "", 0);
     }
 }
 

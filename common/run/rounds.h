@@ -1,0 +1,22 @@
+// Spreads the samples of each point over the whole pass. Other work slows a processor for seconds
+// at a time, so samples taken in one stretch show the moment more than the point.
+#pragma once
+
+#include "run/job.h"
+#include "run/progress.h"
+#include "worker/link.h"
+
+// A point that waits for its last round.
+typedef struct {
+    request r;
+    bool wanted;      // false for one that is skipped or resumed
+    int64_t spent_ns; // on its visits
+    double credit;    // what its visits added to progress.ahead
+    outcome early;    // of its last visit. Unless this is ok, it is the point's row.
+} waiting_point;
+
+// How many points of a pass go through the rounds together, or 0 if each is measured in one go.
+size_t rounds_batch_size(const settings *s, const job *j);
+
+// Visits the points in every round but the last, which is the ordinary measurement.
+void rounds_run(waiting_point *points, size_t count, worker_link *link, progress *shown);
