@@ -1,11 +1,13 @@
 // Does each host-pointer flag work, what does it cost, and is the memory shared or copied?
 #include <string.h>
 
+#include "base/os.h"
 #include "measure/trial.h"
 
 extern const char hostptr_cl[];
 
 enum { CREATE, ROUND_TRIP, SEED = 1 };
+#define FRESH_PAGES_FROM (32 * MIB)
 
 typedef struct {
     span array;  // the user's own memory
@@ -45,6 +47,11 @@ static void release(scope *s, void *state) {
 static void start_afresh(trial *t, void *state) {
     const pattern input = pattern_random(SEED);
     release(&t->cl, state);
+    // malloc serves such a size with new pages, unless earlier points happen to have left it a
+    // large enough hole. That would make a copy six times as fast.
+    if (t->p->size >= FRESH_PAGES_FROM) {
+        os_return_freed_memory();
+    }
     contents_store(&t->cl, ((hostptr_state *)state)->array, &input, BY_TRANSFER);
 }
 

@@ -18,6 +18,7 @@ int64_t os_available_memory_bytes(void); // within container limits; INT64_MAX w
 // Page-aligned memory that goes back to the system when unmapped. NULL on failure.
 void *os_map_memory(size_t bytes);
 void os_unmap_memory(void *memory, size_t bytes);
+void os_return_freed_memory(void); // which malloc keeps for reuse
 
 // ---- Files (os_file.c)
 

@@ -1,5 +1,6 @@
 #include "base/os.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -146,4 +147,8 @@ void *os_map_memory(size_t bytes) {
 
 void os_unmap_memory(void *memory, size_t bytes) {
     munmap(memory, bytes);
+}
+
+void os_return_freed_memory(void) {
+    malloc_trim(0);
 }
