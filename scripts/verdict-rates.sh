@@ -16,7 +16,9 @@ done
 doubled() {
     # shellcheck disable=SC2016 # the dollars are Miller's
     mlr --csv put 'if ($status == "ok") {
-        $median_ns *= 2;
+        for (name, time in $*) {
+            if (name =~ "_ns$" && is_not_empty(time)) { $[name] = 2 * time }
+        }
         if (is_not_empty($gb_per_s)) { $gb_per_s = fmtnum($bytes_moved / $median_ns, "%.8f") }
     }' "$1"
 }

@@ -39,7 +39,8 @@ static const char DESCRIPTION[] =
     "input.\n\n"
     "A ratio above 1 is faster than the baseline. A verdict needs 3 repeats a side, and is faster "
     "or slower when nine in ten pairs of repeats differ by more than the threshold, and the change "
-    "stands out from the noise between repeats.\n\n"
+    "stands out from the noise between repeats. Where that noise is great, a large change counts "
+    "if the fastest samples bear it out.\n\n"
     "The CSV has a row for each line and group. --columns takes any column of a result file, "
     "and: " LONG_EXTRAS ".";
 

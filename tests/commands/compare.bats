@@ -154,6 +154,32 @@ verdict() {
     same "$(verdict 100/100/100/105/105/105/110/110/110 80/80/80/84/84/84/88/88/88)" slower
 }
 
+# timed_verdict OLD NEW [OPTION...]: each side lists its repeats as MEDIAN_NS:MIN_NS.
+timed_verdict() {
+    local side
+    for side in "old $1" "new $2"; do
+        awk '{ for (i = 2; i <= NF; i++) {
+            split($i, ns, ":")
+            printf "label=%s;repeat=%d;median_ns=%s;min_ns=%s\n", $1, i - 1, ns[1], ns[2]
+        } }' <<<"$side" | results
+    done | clsweep compare - "${@:3}" | pick verdict '$group == "new"'
+}
+
+@test "the fastest samples bear out a large change where the medians overlap" {
+    local wandering="900:200 300:200 400:200"
+    same "$(timed_verdict "$wandering" "1800:400 600:400 800:400")" slower
+    same "$(timed_verdict "1800:400 600:400 800:400" "$wandering")" faster
+    same "$(timed_verdict "$wandering" "1800:400 600:400 800:400" --threshold 60)" inconclusive
+    same "$(timed_verdict "$wandering" "1000:210 350:190 700:200")" inconclusive
+}
+
+@test "the fastest samples give no verdict alone, from one side, or against the other repeats" {
+    same "$(timed_verdict "400:100 400:100 400:100" "400:390 400:390 400:390")" inconclusive
+    same "$(timed_verdict "900:200 300:200 400:200" "1800: 600: 800:")" inconclusive
+    same "$(timed_verdict "900:200 300:200 400:200" "1800:400 600: 800:400")" inconclusive
+    same "$(timed_verdict "100:99 100:99 300:299" "100:99 300:299 300:299")" inconclusive
+}
+
 @test "a table is cut into blocks that fit the terminal" {
     printf 'label=a-rather-long-label-%s;rate=10\n' 1 2 3 4 5 | results >a.csv
     run -0 script -qec 'stty cols 100; clsweep compare a.csv --no-header' /dev/null

@@ -88,9 +88,8 @@ static void judge(const comparison *c, entry *e, const reference *against) {
     }
     e->ratio = speed_ratio(row, &against->row);
     if (c->against_median || e->best != against->source) {
-        e->verdict = verdict_of(e->ratio, (spread){e->best->speeds, e->best->repeats},
-                                (spread){against->source->speeds, against->source->repeats},
-                                c->settings->threshold_percent / 100);
+        e->verdict =
+            verdict_of(e->ratio, e->best, against->source, c->settings->threshold_percent / 100);
     }
 }
 

@@ -7,8 +7,14 @@ const char *verdict_name(verdict v) {
     return NAMES[v];
 }
 
-// Whether `scale` times a repeat of `a` is above a repeat of `b` in nine of ten pairs.
-static bool is_clearly_above(double scale, spread a, spread b) {
+// The speeds of one side's repeats, ascending.
+typedef struct {
+    const double *speeds;
+    size_t count;
+} spread;
+
+// Of all pairs of one repeat from each side, the share where `scale` times `a` is above `b`.
+static double share_above(double scale, spread a, spread b) {
     size_t pairs = 0;
     size_t beaten = 0;
     for (size_t i = 0; i < a.count; i++) {
@@ -17,7 +23,7 @@ static bool is_clearly_above(double scale, spread a, spread b) {
         }
         pairs += beaten;
     }
-    return 10 * pairs >= 9 * a.count * b.count;
+    return (double)pairs / (double)(a.count * b.count);
 }
 
 // The fastest repeat over the slowest, leaving out the outer quarters where there are enough. Few
@@ -28,19 +34,42 @@ static double unsteadiness(spread side) {
     return pow(seen, fmax(1, 9 / (double)side.count));
 }
 
-verdict verdict_of(double ratio, spread subject, spread baseline, double threshold) {
-    if (subject.count < LEAST_REPEATS || baseline.count < LEAST_REPEATS || isnan(ratio)) {
-        return VERDICT_NONE;
-    }
+static double middle(spread side) {
+    return (side.speeds[(side.count - 1) / 2] + side.speeds[side.count / 2]) / 2;
+}
+
+static bool stands_clear(double ratio, spread fast, spread slow, double margin) {
     // Three noisy repeats fall clear of three others one time in ten, so noise raises the bar. The
     // cap keeps one disturbed repeat from hiding a large change.
     const double MOST_ALLOWANCE = 1.45;
-    const double noise = fmin(fmax(unsteadiness(subject), unsteadiness(baseline)), MOST_ALLOWANCE);
-    const double margin = 1 + threshold;
-    if (ratio > margin * noise && is_clearly_above(ratio / margin, subject, baseline)) {
+    const double noise = fmin(fmax(unsteadiness(fast), unsteadiness(slow)), MOST_ALLOWANCE);
+    return ratio > margin * noise && share_above(ratio / margin, fast, slow) >= 0.9;
+}
+
+// A short point's median moves severalfold with where its threads run, and its fastest sample
+// hardly does. A real change moves both. At 5% the bar is 1.4, halfway to a twofold change.
+static bool is_far_ahead(double ratio, spread fast, spread slow, double margin) {
+    return fast.speeds && slow.speeds && ratio > margin &&
+           ratio * middle(fast) / middle(slow) > margin * 4 / 3 &&
+           share_above(ratio / margin, fast, slow) >= 0.75;
+}
+
+static bool is_faster(double ratio, const measurement *a, const measurement *b, double margin) {
+    return stands_clear(ratio, (spread){a->speeds, a->repeats}, (spread){b->speeds, b->repeats},
+                        margin) ||
+           is_far_ahead(ratio, (spread){a->steadied, a->repeats}, (spread){b->steadied, b->repeats},
+                        margin);
+}
+
+verdict verdict_of(double ratio, const measurement *subject, const measurement *baseline,
+                   double threshold) {
+    if (subject->repeats < LEAST_REPEATS || baseline->repeats < LEAST_REPEATS || isnan(ratio)) {
+        return VERDICT_NONE;
+    }
+    if (is_faster(ratio, subject, baseline, 1 + threshold)) {
         return VERDICT_FASTER;
     }
-    if (1 / ratio > margin * noise && is_clearly_above(1 / ratio / margin, baseline, subject)) {
+    if (is_faster(1 / ratio, baseline, subject, 1 + threshold)) {
         return VERDICT_SLOWER;
     }
     return VERDICT_INCONCLUSIVE;

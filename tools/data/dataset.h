@@ -19,9 +19,11 @@ typedef struct {
     size_t repeats;  // that were ok
     size_t failures;
     const double *speeds; // of the ok repeats, ascending, as multiples of the pooled speed
-    size_t file;          // among the input's files
-    size_t section;       // how many headers came before it, in all files
-    int64_t started;      // sorts by time; 0 when the date is missing or ambiguous
+    // The same by the geometric mean of median_ns and min_ns; NULL if a repeat lacks either.
+    const double *steadied;
+    size_t file;     // among the input's files
+    size_t section;  // how many headers came before it, in all files
+    int64_t started; // sorts by time; 0 when the date is missing or ambiguous
     const repeat *last_repeat;
 } measurement;
 

@@ -6,6 +6,8 @@
 #include "data/point.h"
 #include "data/repeat.h"
 
+enum { MEDIAN = 0, MINIMUM = 3 }; // places in TIMINGS
+
 static const size_t TIMINGS[TIMING_COUNT] = {
     offsetof(result, median_ns), offsetof(result, ci_low_ns), offsetof(result, ci_high_ns),
     offsetof(result, min_ns),    offsetof(result, p95_ns),    offsetof(result, mean_ns),
@@ -35,7 +37,7 @@ double median_of(double *values, size_t count) {
 // A row that was read twice, as from files that overlap, is no second repeat.
 static bool is_copy(const repeat *a, const repeat *b) {
     return a->run != 0 && a->run == b->run && a->number == b->number && a->status == b->status &&
-           a->timings[0] == b->timings[0];
+           a->timings[MEDIAN] == b->timings[MEDIAN];
 }
 
 static int copies_together(const void *left, const void *right) {
@@ -44,7 +46,7 @@ static int copies_together(const void *left, const void *right) {
     return a->number != b->number   ? ORDER(a->number, b->number)
            : a->run != b->run       ? ORDER(a->run, b->run)
            : a->status != b->status ? ORDER(a->status, b->status)
-                                    : ORDER(a->timings[0], b->timings[0]);
+                                    : ORDER(a->timings[MEDIAN], b->timings[MEDIAN]);
 }
 
 // The repeats of a measurement by number, each once.
@@ -117,26 +119,36 @@ static bool has_standing_failure(const repeat_list *list) {
     return false;
 }
 
-// Sets gb_per_s and `speeds` from the rates if every ok repeat has one, else from the times.
+// Sets gb_per_s, `speeds` and `steadied` from the rates if every ok repeat has one, else from the
+// times.
 static void pool_speeds(measurement *m, const repeat_list *list, arena *memory) {
     bool rated = true;
     for (size_t i = 0; i < list->count; i++) {
         rated &= list->items[i]->status != STATUS_OK || list->items[i]->gb_per_s > 0;
     }
     double *const speeds = arena_take(memory, list->count * sizeof *speeds);
+    double *const steadied = arena_take(memory, list->count * sizeof *steadied);
+    bool all_steadied = true;
     for (size_t i = 0; i < list->count; i++) {
         const repeat *const r = list->items[i];
-        if (r->status == STATUS_OK && (rated || r->timings[0] >= 0)) {
-            speeds[m->repeats++] = rated ? r->gb_per_s : 1 / (double)MAX(r->timings[0], 1);
+        if (r->status == STATUS_OK && (rated || r->timings[MEDIAN] >= 0)) {
+            const double median_ns = (double)MAX(r->timings[MEDIAN], 1);
+            const double speed = rated ? r->gb_per_s : 1 / median_ns;
+            all_steadied &= r->timings[MINIMUM] > 0 && r->timings[MINIMUM] <= r->timings[MEDIAN];
+            steadied[m->repeats] = speed * sqrt(median_ns / (double)MAX(r->timings[MINIMUM], 1));
+            speeds[m->repeats++] = speed;
         }
     }
+    qsort(steadied, m->repeats, sizeof *steadied, by_value);
     const double median = median_of(speeds, m->repeats);
     const double pooled = rated ? median : 1 / (double)MAX(m->row.median_ns, 1);
     for (size_t i = 0; i < m->repeats; i++) {
         speeds[i] /= pooled;
+        steadied[i] /= pooled;
     }
     m->row.gb_per_s = rated ? median : NAN;
     m->speeds = speeds;
+    m->steadied = all_steadied ? steadied : NULL;
 }
 
 size_t measurement_pool(measurement *m, arena *memory) {
@@ -144,7 +156,7 @@ size_t measurement_pool(measurement *m, arena *memory) {
     for (size_t i = 0; i < list.count; i++) {
         m->failures += status_is_failure(list.items[i]->status);
     }
-    m->row.median_ns = pooled_timing(&list, 0);
+    m->row.median_ns = pooled_timing(&list, MEDIAN);
     pool_speeds(m, &list, memory);
     if (m->failure && has_standing_failure(&list)) {
         const char *const notes = m->row.notes;
