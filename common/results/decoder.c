@@ -255,9 +255,7 @@ static bool has_sound_shape(const decoder *d, const record *source, text *cause)
     return cause->length == 0;
 }
 
-// Checked before the other fields, which a later schema may spell in new ways.
-static bool has_known_schema(const decoder *d, const record *source, text *cause) {
-    const long long schema = strtoll(field_of(d, source, d->schema_column), NULL, 10);
+static bool is_known_schema(long long schema, text *cause) {
     if (schema > RESULT_SCHEMA) {
         text_printf(
             cause,
@@ -277,8 +275,10 @@ static bool has_status(const decoder *d, const record *source, text *cause) {
 
 bool decoder_row(decoder *d, const record *source, result *row, text *cause) {
     text_clear(&d->doubt);
+    // The schema comes first, since a later one may spell the other fields in new ways. Its leading
+    // digits miss a spelling such as 0.2E+01, so it is checked again once it is decoded.
     if (!has_sound_shape(d, source, cause) || !has_status(d, source, cause) ||
-        !has_known_schema(d, source, cause)) {
+        !is_known_schema(strtoll(field_of(d, source, d->schema_column), NULL, 10), cause)) {
         return false;
     }
     size_t rate = 0;
@@ -306,5 +306,6 @@ bool decoder_row(decoder *d, const record *source, result *row, text *cause) {
         void *const member = (char *)row + COLUMNS[ambiguous[i]].offset;
         settle_whole(d, ambiguous[i], field_of(d, source, ambiguous[i]), member, cause);
     }
-    return cause->length == 0 && decode_rate(d, rate, field_of(d, source, rate), row, cause);
+    return cause->length == 0 && is_known_schema(row->schema, cause) &&
+           decode_rate(d, rate, field_of(d, source, rate), row, cause);
 }

@@ -156,6 +156,8 @@ static void broken_files_are_refused_with_line_and_cause(void **state) {
     refuses("status,bytes,Bytes\n", "", "f:1: the header has two columns called bytes");
     refuses("a,b,1,ok,x\n" TOP, "", "f:1: a row comes before any clsweep header");
     refuses("status,schema\nnovel,2\n", "", "f:2: the row has schema 2, which is newer");
+    refuses("status,schema\nok,1.100\n", "", "f:2: the row has schema 1100, which is newer");
+    refuses("status;schema\nok;1 100\n", "", "f:2: the row has schema 1100, which is newer");
     refuses("benchmark,status,schema\nTotal,,32\n", "", "f:2: status is empty");
     refuses("name,age\nx,3\n", "", "f:1: this is not a clsweep result file");
     refuses("\n\n", "", "f:1: the file is empty");
