@@ -54,6 +54,26 @@ setup_file() {
     contains "$output" "inconclusive: 1 point with a slower median"
 }
 
+@test "a slowdown among unsteady points still trips it, with a remark on the machine" {
+    three() { printf 'local_size=%s\n' "64;$2" "128;$2" "256;$3" | results >"$1"; }
+    three quiet.csv "$STEADY" "$STEADY"
+    three quiet-slow.csv "$STEADY" "$HALF"
+    three busy.csv rate=90/100/117 "$STEADY"
+    three busy-slow.csv rate=90/100/108 "$HALF"
+    three one-noisy.csv "$STEADY" rate=40/50/52
+
+    run -1 clsweep compare quiet.csv busy-slow.csv --fail-slower 10
+    contains "$output" "repeats differ by 20%, so other work"
+    run -1 clsweep compare busy.csv quiet-slow.csv --fail-slower 10
+    contains "$output" "repeats differ by 30% in the baseline"
+    for other in quiet-slow.csv one-noisy.csv; do
+        run -1 clsweep compare quiet.csv "$other" --fail-slower 10
+        lacks "$output" "other work"
+    done
+    run -0 clsweep compare quiet.csv busy.csv --fail-slower 10
+    lacks "$output" "other work"
+}
+
 @test "it trips when nothing matches" {
     side old.csv "$STEADY" "$STEADY"
     side new.csv "$STEADY" "$STEADY" bytes=1000000

@@ -7,6 +7,7 @@
 #include "data/point.h"
 
 enum { MOST_NAMED = 5 };
+#define BUSY_NOISE 1.1
 
 typedef struct {
     size_t judged, slower, failing, doubtful, too_few, gone;
@@ -31,7 +32,35 @@ static void name_culprit(const comparison *c, const line *l, size_t g, const tal
     text_free(&name);
 }
 
+// The median over a group's points. NAN if none has enough repeats.
+static double typical_noise(const comparison *c, size_t g) {
+    double *const noises = allocate(c->line_count, sizeof *noises);
+    size_t count = 0;
+    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+        const entry *const e = &l->entries[g];
+        if (entry_has_figure(e) && e->best->repeats >= LEAST_REPEATS) {
+            noises[count++] = noise_of(e->best);
+        }
+    }
+    const double typical = median_of(noises, count);
+    free(noises);
+    return typical;
+}
+
+// On a busy machine some points have three repeats that agree by chance. Only the other points
+// show how little that means.
+static void remark_if_busy(const comparison *c, size_t g) {
+    const double before = c->against_median ? NAN : typical_noise(c, c->groups[g].family);
+    const double noise = fmax(before, typical_noise(c, g));
+    if (noise > BUSY_NOISE) {
+        complain("%s: a typical point's repeats differ by %.0f%%%s, so other work on the machine "
+                 "may explain the slowdown. Measure both sides on a quiet one.",
+                 c->groups[g].name, 100 * (noise - 1), noise == before ? " in the baseline" : "");
+    }
+}
+
 static void count_group(const comparison *c, size_t g, tally *t) {
+    const size_t slower_before = t->slower;
     size_t matched = 0;
     for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
         const entry *const e = &l->entries[g];
@@ -48,6 +77,9 @@ static void count_group(const comparison *c, size_t g, tally *t) {
         if (failing || e->verdict == VERDICT_SLOWER) {
             name_culprit(c, l, g, t);
         }
+    }
+    if (t->slower > slower_before) {
+        remark_if_busy(c, g);
     }
     if (matched == 0) {
         t->unmatched_groups++;

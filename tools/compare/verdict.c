@@ -26,12 +26,19 @@ static double share_above(double scale, spread a, spread b) {
     return (double)pairs / (double)(a.count * b.count);
 }
 
-// The fastest repeat over the slowest, leaving out the outer quarters where there are enough. Few
-// repeats, taken in a row, show only part of how far a machine wanders, so theirs counts for more.
-static double unsteadiness(spread side) {
+static double inner_range(spread side) {
     const size_t outer = side.count / 4;
-    const double seen = side.speeds[side.count - 1 - outer] / side.speeds[outer];
-    return pow(seen, fmax(1, 9 / (double)side.count));
+    return side.speeds[side.count - 1 - outer] / side.speeds[outer];
+}
+
+double noise_of(const measurement *m) {
+    return inner_range((spread){m->speeds, m->repeats});
+}
+
+// Few repeats, taken in a row, show only part of how far a machine wanders, so their noise counts
+// for more.
+static double unsteadiness(spread side) {
+    return pow(inner_range(side), fmax(1, 9 / (double)side.count));
 }
 
 static double middle(spread side) {
