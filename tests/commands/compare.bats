@@ -173,6 +173,11 @@ timed_verdict() {
     same "$(timed_verdict "$wandering" "1000:210 350:190 700:200")" inconclusive
 }
 
+@test "two disturbed repeats neither make a slowdown nor hide one" {
+    same "$(timed_verdict "100:100 100:100 100:100" "110:110 150:150 150:150")" inconclusive
+    same "$(timed_verdict "100:100 150:150 150:150" "200:200 200:200 210:210")" slower
+}
+
 @test "the fastest samples give no verdict alone, from one side, or against the other repeats" {
     same "$(timed_verdict "400:100 400:100 400:100" "400:390 400:390 400:390")" inconclusive
     same "$(timed_verdict "900:200 300:200 400:200" "1800: 600: 800:")" inconclusive

@@ -26,9 +26,12 @@ static double share_above(double scale, spread a, spread b) {
     return (double)pairs / (double)(a.count * b.count);
 }
 
+static double inner_fastest(spread side) {
+    return side.speeds[side.count - 1 - side.count / 4];
+}
+
 static double inner_range(spread side) {
-    const size_t outer = side.count / 4;
-    return side.speeds[side.count - 1 - outer] / side.speeds[outer];
+    return inner_fastest(side) / side.speeds[side.count / 4];
 }
 
 double noise_of(const measurement *m) {
@@ -41,8 +44,10 @@ static double unsteadiness(spread side) {
     return pow(inner_range(side), fmax(1, 9 / (double)side.count));
 }
 
-static double middle(spread side) {
-    return (side.speeds[(side.count - 1) / 2] + side.speeds[side.count / 2]) / 2;
+// Other work only ever slows a repeat, so a fast one tells as much as the middle one.
+static double undisturbed(spread side) {
+    const double middle = (side.speeds[(side.count - 1) / 2] + side.speeds[side.count / 2]) / 2;
+    return sqrt(middle * inner_fastest(side));
 }
 
 static bool stands_clear(double ratio, spread fast, spread slow, double margin) {
@@ -57,7 +62,7 @@ static bool stands_clear(double ratio, spread fast, spread slow, double margin) 
 // hardly does. A real change moves both. At 5% the bar is 1.4, halfway to a twofold change.
 static bool is_far_ahead(double ratio, spread fast, spread slow, double margin) {
     return fast.speeds && slow.speeds && ratio > margin &&
-           ratio * middle(fast) / middle(slow) > margin * 4 / 3 &&
+           ratio * undisturbed(fast) / undisturbed(slow) > margin * 4 / 3 &&
            share_above(ratio / margin, fast, slow) >= 0.75;
 }
 
