@@ -47,6 +47,7 @@ span whole(buffer *b);
 // scope lasts.
 span span_in_sub_buffer(scope *s, span range);
 
+// The host's memory must outlast the scope: after a failed wait, the command may still run.
 void enqueue_write(scope *s, size_t queue, span to, const void *from, cl_event *event);
 void enqueue_read(scope *s, size_t queue, span from, void *to, cl_event *event);
 void enqueue_copy(scope *s, span from, span to, cl_event *event);

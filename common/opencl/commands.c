@@ -124,9 +124,11 @@ bool buffer_maps_in_place(scope *s, span range) {
         return false;
     }
     const span first = {range.buffer, range.offset, 1};
-    const unsigned char before = *seen;
-    const unsigned char changed = (unsigned char)~before;
-    unsigned char stored = before;
+    // Static, since a transfer whose wait failed may still run after this function has returned.
+    static unsigned char changed;
+    static unsigned char stored;
+    stored = *seen;
+    changed = (unsigned char)~stored;
     cl_event event = NULL;
     enqueue_write(s, 0, first, &changed, &event);
     scope_await(s, &event);

@@ -1,6 +1,7 @@
 // Commands that report success and do too little, or damage a byte.
 #include "layer.h"
 
+#include <stdint.h>
 #include <string.h>
 
 enum { MOST_ARGUMENTS = 16 };
@@ -70,6 +71,15 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     return after_command(at, queue, (destination){0}, code);
 }
 
+// After a failed wait the command may still run, when the caller's frame is long gone. The harm is
+// a matter of timing, so the ledger gets the cause.
+static void note_stack_memory(cl_bool blocking, const void *host) {
+    const uintptr_t CALLERS_FRAMES = 1 << 20;
+    if (!blocking && (uintptr_t)host - (uintptr_t)__builtin_frame_address(0) < CALLERS_FRAMES) {
+        ledger_add("stack-memory-in-flight", 1);
+    }
+}
+
 // The body of a command that moves `size` bytes to `to`. Its arguments use `share` for the size.
 #define MOVE(name, to, ...)                                                                        \
     const occasion at = {#name, size};                                                             \
@@ -82,6 +92,7 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            size_t size, const void *from, cl_uint waits, const cl_event *wait_list,
                            cl_event *event) {
     const destination to = {buffer, offset};
+    note_stack_memory(blocking, from);
     MOVE(clEnqueueWriteBuffer, to, buffer, blocking, offset, share, from);
 }
 
@@ -93,6 +104,7 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blockin
         flip_bit(queue, (destination){buffer, offset}, rot);
     }
     const destination to = {.host = into};
+    note_stack_memory(blocking, into);
     MOVE(clEnqueueReadBuffer, to, buffer, blocking, offset, share, into);
 }
 
@@ -113,6 +125,8 @@ static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pat
 static cl_int copy_svm(cl_command_queue queue, cl_bool blocking, void *into, const void *from,
                        size_t size, cl_uint waits, const cl_event *wait_list, cl_event *event) {
     const destination to = {.host = into};
+    note_stack_memory(blocking, from);
+    note_stack_memory(blocking, into);
     MOVE(clEnqueueSVMMemcpy, to, blocking, into, from, share);
 }
 
