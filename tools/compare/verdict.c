@@ -46,8 +46,7 @@ static double unsteadiness(spread side) {
 
 // Other work only ever slows a repeat, so a fast one tells as much as the middle one.
 static double undisturbed(spread side) {
-    const double middle = (side.speeds[(side.count - 1) / 2] + side.speeds[side.count / 2]) / 2;
-    return sqrt(middle * inner_fastest(side));
+    return sqrt(median_of_sorted(side.speeds, side.count) * inner_fastest(side));
 }
 
 static bool stands_clear(double ratio, spread fast, spread slow, double margin) {

@@ -60,5 +60,8 @@ bool measurement_beats(const measurement *a, const measurement *b);
 // How many times as fast `a` is as `b`: by rate, else by time at equal sizes, else NAN.
 double speed_ratio(const result *a, const result *b);
 
+// There must be at least one value.
+double median_of_sorted(const double *values, size_t count);
+
 // Sorts the values. NAN when there are none.
 double median_of(double *values, size_t count);

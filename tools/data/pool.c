@@ -26,12 +26,16 @@ static int by_value(const void *a, const void *b) {
     return ORDER(*(const double *)a, *(const double *)b);
 }
 
+double median_of_sorted(const double *values, size_t count) {
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 double median_of(double *values, size_t count) {
     if (count == 0) {
         return NAN;
     }
     qsort(values, count, sizeof *values, by_value);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+    return median_of_sorted(values, count);
 }
 
 // A row that was read twice, as from files that overlap, is no second repeat.
