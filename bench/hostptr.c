@@ -1,8 +1,8 @@
 // Does each host-pointer flag work, what does it cost, and is the memory shared or copied?
 #include <string.h>
 
-#include "base/os.h"
 #include "measure/trial.h"
+#include "os/os.h"
 
 extern const char hostptr_cl[];
 

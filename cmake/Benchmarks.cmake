@@ -1,4 +1,4 @@
-# Turns bench/NAME.c into the program clsweep-NAME, and tells the `clsweep` command about it.
+# Turns bench/NAME.c, or the folder bench/NAME, into the program clsweep-NAME, and tells the `clsweep` command about it.
 
 function(clsweep_program name summary)
   add_executable(clsweep-${name} ${ARGN})
@@ -25,7 +25,9 @@ endfunction()
 
 function(clsweep_benchmark name summary)
   cmake_parse_arguments(PARSE_ARGV 2 arg SUITE "" KERNELS)
-  add_library(${name}_benchmark STATIC ${name}.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}.c ${name}/*.c)
+  add_library(${name}_benchmark STATIC ${sources})
+  target_include_directories(${name}_benchmark PUBLIC .)
   target_link_libraries(${name}_benchmark PRIVATE clsweep_harness)
   target_compile_definitions(${name}_benchmark PRIVATE "CLSWEEP_NAME=\"${name}\""
                              "CLSWEEP_SUMMARY=\"${summary}\"")

@@ -1,5 +1,6 @@
 # The half that every program shares. It knows nothing of OpenCL.
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c cli/*.c results/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.c os/posix_*.c cli/*.c record/*.c formats/*.c
+     summary/*.c search/*.c)
 add_library(clsweep_core STATIC ${core_sources})
 target_include_directories(clsweep_core PUBLIC .)
 target_compile_definitions(clsweep_core PUBLIC CLSWEEP_VERSION="${PROJECT_VERSION}")
@@ -7,7 +8,7 @@ target_link_libraries(clsweep_core PUBLIC libcsv m)
 
 # The half that measures.
 file(GLOB harness_sources CONFIGURE_DEPENDS
-     data/*.c sweep/*.c opencl/*.c measure/*.c worker/*.c run/*.c userkernel/*.c)
+     device/*.c patterns/*.c sweep/*.c opencl/*.c measure/*.c worker/*.c run/*.c)
 add_library(clsweep_harness STATIC ${harness_sources})
 clsweep_embed(clsweep_harness kernels/prelude.cl kernels/clock.cl)
 target_link_libraries(clsweep_harness PUBLIC clsweep_core OpenCL::OpenCL)

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os.h"
 #include "cli/options.h"
 #include "commands.h"
+#include "os/os.h"
 
 typedef struct {
     const char *name;

@@ -1,8 +1,8 @@
 #include "measure/clock.h"
 
-#include "base/os.h"
 #include "opencl/kernel.h"
 #include "opencl/ring.h"
+#include "os/os.h"
 #include "sweep/plan.h"
 
 extern const char clock_cl[];

@@ -1,8 +1,8 @@
 // Puts patterns into buffers and checks every byte of them, in a bounded amount of host memory.
 #pragma once
 
-#include "data/pattern.h"
 #include "opencl/buffer.h"
+#include "patterns/pattern.h"
 
 // How the host reaches a device buffer. Host memory is reached directly.
 typedef enum {

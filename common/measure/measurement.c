@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/os.h"
 #include "measure/clock.h"
 #include "measure/statistics.h"
 #include "opencl/ring.h"
+#include "os/os.h"
 
 #define QUICK_BUDGET_NS (15 * MILLISECOND)
 #define WARM_UP_NS (2 * MILLISECOND)

@@ -1,7 +1,7 @@
 // How many samples to take, and those that a point has so far.
 #pragma once
 
-#include "results/outcome.h"
+#include "record/outcome.h"
 
 enum { MOST_SAMPLES = 1000000, ROUNDS = 16 };
 #define SAMPLING_BUDGET_NS (150 * MILLISECOND)

@@ -1,7 +1,7 @@
 // Statistics of the samples of one point.
 #pragma once
 
-#include "results/outcome.h"
+#include "record/outcome.h"
 
 // Sorts `times`, of which there must be at least one. The interval comes from ranks, so it assumes
 // no distribution; with under 6 times it is their range, and with one it is ABSENT.

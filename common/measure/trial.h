@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/units.h"
-#include "data/unroll.h"
 #include "measure/contents.h"
 #include "opencl/kernel.h"
+#include "patterns/unroll.h"
 #include "sweep/answers.h"
 #include "sweep/plan.h"
 

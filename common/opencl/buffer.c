@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/os.h"
 #include "base/units.h"
+#include "os/os.h"
 
 static size_t total_bytes(const buffer *b) {
     return (size_t)(b->bytes + 2 * b->guard_bytes);

@@ -2,8 +2,8 @@
 // commands that work on them. Offsets count from the end of the first guard band.
 #pragma once
 
-#include "data/pattern.h"
 #include "opencl/session.h"
+#include "patterns/pattern.h"
 
 struct buffer {
     memory_kind kind;

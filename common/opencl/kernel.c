@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os.h"
+#include "os/os.h"
 
 work_shape shape_of(const point *p) {
     return (work_shape){1, {(size_t)p->global}, {(size_t)p->local}};

@@ -1,6 +1,6 @@
 #include "opencl/ring.h"
 
-#include "data/pattern.h"
+#include "patterns/pattern.h"
 
 buffer *ring_buffer(scope *s) {
     session *const self = s->session;

@@ -2,9 +2,9 @@
 // nothing once it has failed, so set-up reads as straight-line code.
 #pragma once
 
+#include "device/device.h"
 #include "opencl/api.h"
-#include "results/outcome.h"
-#include "sweep/device.h"
+#include "record/outcome.h"
 
 typedef struct session session;
 typedef struct scope scope;

@@ -1,8 +1,8 @@
 // The result file and the file of raw samples. Whatever cannot be written ends the program.
 #pragma once
 
-#include "results/appender.h"
-#include "results/outcome.h"
+#include "formats/appender.h"
+#include "record/outcome.h"
 #include "run/settings.h"
 
 // Starts as {0}. Either file may stay closed.

@@ -1,6 +1,6 @@
 #include "run/harness.h"
 
-#include "base/os.h"
+#include "os/os.h"
 #include "run/listing.h"
 #include "run/supervisor.h"
 

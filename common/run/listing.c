@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os.h"
+#include "os/os.h"
 #include "run/files.h"
 #include "run/resume.h"
 #include "run/row.h"

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "base/os.h"
 #include "base/units.h"
 #include "measure/sampling.h"
+#include "os/os.h"
 
 progress progress_for(int64_t total, bool quiet) {
     return (progress){.enabled = !quiet && os_terminal_columns(stderr) > 0,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "results/reader.h"
+#include "formats/reader.h"
 
 static uint64_t key_of(const result *row) {
     const uint64_t parts[] = {result_point_hash(row), result_device_hash(row),

@@ -1,7 +1,7 @@
 // What an earlier run already put into the output file.
 #pragma once
 
-#include "results/result.h"
+#include "record/result.h"
 #include "sweep/plan.h"
 
 typedef struct {

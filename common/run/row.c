@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/os.h"
+#include "os/os.h"
 
 static void add_as_line(text *out, void (*describe)(text *)) {
     text raw = {0};

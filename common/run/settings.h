@@ -1,8 +1,8 @@
 // The command line of a benchmark program, parsed and checked.
 #pragma once
 
+#include "formats/sheet.h"
 #include "measure/sampling.h"
-#include "results/sheet.h"
 #include "sweep/benchmark.h"
 
 #define DEFAULT_TIMEOUT_NS (60 * SECOND)

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/os.h"
 #include "base/units.h"
+#include "os/os.h"
 
 enum { FAILURES_SHOWN = 3 };
 

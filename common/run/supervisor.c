@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/os.h"
+#include "os/os.h"
 #include "run/pass.h"
 
 exit_status supervise(const settings *s, job_list *jobs, FILE *results) {

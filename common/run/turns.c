@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os.h"
+#include "os/os.h"
 
 static void add_lock_path(text *out, const device_info *device) {
     // Not $TMPDIR, which schedulers make private to each job.

@@ -1,7 +1,7 @@
 // Runs on one device take turns: two at once would each report half, with no sign of it.
 #pragma once
 
-#include "sweep/device.h"
+#include "device/device.h"
 
 // Waits for the device, or for a signal. Returns a descriptor to close when done, or -1.
 int take_turn(const device_info *device, bool quiet);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os.h"
+#include "os/os.h"
 #include "sweep/plan.h"
 
 enum { ROOMY_COLUMNS = 100 };

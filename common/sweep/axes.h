@@ -1,7 +1,7 @@
 // The axes of a sweep. One table entry takes an axis from its option to its CSV cell.
 #pragma once
 
-#include "results/result.h"
+#include "record/result.h"
 #include "sweep/list.h"
 
 // From the outermost loop of a sweep to the innermost.

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cli/options.h"
+#include "device/device.h"
 #include "sweep/axes.h"
-#include "sweep/device.h"
 
 typedef struct trial trial;       // measure/trial.h
 typedef struct plan plan;         // sweep/plan.h

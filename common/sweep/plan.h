@@ -2,7 +2,7 @@
 // worker each compute it, and get the same.
 #pragma once
 
-#include "results/outcome.h"
+#include "record/outcome.h"
 #include "sweep/sweep.h"
 
 // The kinds of command whose event clocks are judged separately.

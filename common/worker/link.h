@@ -2,7 +2,7 @@
 // outcome. Nothing here calls OpenCL, except under --in-process.
 #pragma once
 
-#include "base/os.h"
+#include "os/os.h"
 #include "worker/worker.h"
 
 // Set the first group of members; the rest start as 0.

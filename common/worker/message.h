@@ -2,8 +2,8 @@
 // memory with the driver, so nothing it sends is trusted before it has been checked.
 #pragma once
 
-#include "results/outcome.h"
-#include "sweep/device.h"
+#include "device/device.h"
+#include "record/outcome.h"
 
 typedef enum {
     MESSAGE_PROGRESS, // phase

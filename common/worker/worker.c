@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os.h"
 #include "measure/measurement.h"
 #include "opencl/discover.h"
+#include "os/os.h"
 
 // The samples of a point that has been visited and not yet measured.
 typedef struct {

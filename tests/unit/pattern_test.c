@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "data/pattern.h"
+#include "patterns/pattern.h"
 
 static void any_changed_byte_is_found(void **state) {
     (void)state;

@@ -7,8 +7,8 @@
 #include <cmocka.h>
 #include <string.h>
 
-#include "results/reader.h"
-#include "results/records.h"
+#include "formats/reader.h"
+#include "formats/records.h"
 
 typedef struct {
     string_list columns;

@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "results/reader.h"
+#include "formats/reader.h"
 
 enum { CASES = 400, ROWS = 12 };
 

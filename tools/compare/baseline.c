@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "compare/comparison.h"
-#include "data/point.h"
+#include "dataset/point.h"
 
 static _Noreturn void refuse_baseline(const comparison *c, const bool *named, const char *why) {
     enum { MOST_LISTED = 20 };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "data/point.h"
+#include "dataset/point.h"
 
 bool groups_go_by_file(const compare_settings *settings) {
     for (size_t i = 0; i < settings->by.count; i++) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/verdict.h"
-#include "data/dataset.h"
+#include "dataset/dataset.h"
 
 #define MOST_GROUPS 10000
 #define MOST_ENTRIES 20000000

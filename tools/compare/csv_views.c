@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "compare/views.h"
-#include "data/point.h"
+#include "dataset/point.h"
 
 #define WORK_COLUMNS "benchmark,variant,memory,data,"
 #define SHAPE_COLUMNS                                                                              \

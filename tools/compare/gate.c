@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "compare/views.h"
-#include "data/point.h"
+#include "dataset/point.h"
 
 enum { MOST_NAMED = 5 };
 #define BUSY_NOISE 1.1

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "compare/comparison.h"
-#include "data/point.h"
+#include "dataset/point.h"
 
 static uint64_t group_hash(const comparison *c, const measurement *m) {
     const string_list *const by = &c->settings->by;

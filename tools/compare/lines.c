@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "compare/comparison.h"
-#include "data/point.h"
+#include "dataset/point.h"
 
 typedef struct {
     const measurement *m;

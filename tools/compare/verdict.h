@@ -1,7 +1,7 @@
 // Whether two sets of repeats differ.
 #pragma once
 
-#include "data/dataset.h"
+#include "dataset/dataset.h"
 
 enum { LEAST_REPEATS = 3 };
 

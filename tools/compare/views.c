@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "data/point.h"
+#include "dataset/point.h"
 
 static cell count_unless_zero(size_t count) {
     return count_cell(CELL_COUNT, count > 0 ? (int64_t)count : ABSENT);

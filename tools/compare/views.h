@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/comparison.h"
-#include "table.h"
+#include "table/table.h"
 
 // What the long form has beyond the columns of a result file.
 #define LONG_EXTRAS "group baseline ratio verdict repeats failed_points size_class file"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "data/point.h"
+#include "dataset/point.h"
 #include "plot/gallery.h"
 
 extern const char curves_gp[];

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/units.h"
-#include "data/point.h"
+#include "dataset/point.h"
 #include "plot/gallery.h"
 
 extern const char devices_gp[];

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "data/point.h"
+#include "dataset/point.h"
 #include "plot/gallery.h"
 
 extern const char fill_gp[];

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "data/point.h"
+#include "dataset/point.h"
 
 enum { MOST_SIDE_BY_SIDE = 6, MOST_OWNER_BYTES = 26, MOST_KIND_BYTES = 80 };
 

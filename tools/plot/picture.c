@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/os.h"
-#include "data/point.h"
+#include "dataset/point.h"
+#include "os/os.h"
 
 extern const char common_gp[];
 

@@ -1,7 +1,7 @@
 // Takes host names out of what a report will show.
 #pragma once
 
-#include "data/dataset.h"
+#include "dataset/dataset.h"
 
 // Hosts become "machine 1", "machine 2" and so on, also where a label, a detail, a command or a
 // file's name holds one. Files lose their folders, so they cannot be opened again.

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "data/point.h"
+#include "dataset/point.h"
 #include "report/sections.h"
 
 enum {

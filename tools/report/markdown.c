@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "data/point.h"
+#include "dataset/point.h"
 #include "report/page.h"
 
 // A comment holds 65,536 characters. The rest is room for the last row, and for the user's words.

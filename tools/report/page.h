@@ -1,7 +1,7 @@
 // A report as it is being written, in one of two forms. Every string passed in stays plain text.
 #pragma once
 
-#include "table.h"
+#include "table/table.h"
 
 typedef struct {
     void (*open)(text *out, const char *title);

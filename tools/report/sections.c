@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "compare/views.h"
-#include "data/point.h"
+#include "dataset/point.h"
 #include "plot/gallery.h"
 
 enum { MOST_STANDINGS = 12, FLEET_DEVICES_IN_DETAIL = 2, NAME_WIDTH = 24 };

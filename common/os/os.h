@@ -1,0 +1,97 @@
+// Everything clsweep asks of the operating system. A port replaces the posix_*.c files.
+// Unless it says otherwise, a function that fails returns false or -1 and leaves errno.
+#pragma once
+
+#include <stdio.h>
+
+#include "base/text.h"
+
+// ---- The host (posix_host.c)
+
+int64_t os_now_ns(void); // monotonic
+uint64_t os_random(void);
+void os_host_name(text *out);
+void os_description(text *out); // "Debian GNU/Linux 12 (bookworm), Linux 6.1.0 x86_64"
+void os_cpu_name(text *out);
+int64_t os_cache_bytes(void);            // the largest CPU cache, or 0
+int64_t os_available_memory_bytes(void); // within container limits; INT64_MAX when unknown
+// Page-aligned memory that goes back to the system when unmapped. NULL on failure.
+void *os_map_memory(size_t bytes);
+void os_unmap_memory(void *memory, size_t bytes);
+void os_return_freed_memory(void); // which malloc keeps for reuse
+
+// ---- Files (posix_file.c)
+
+// Moves standard output to a private stream and points descriptor 1 at standard error, so that
+// nothing a driver prints lands among the results.
+FILE *os_take_stdout(void);
+int os_terminal_columns(FILE *stream); // 0 when it is no terminal
+
+// Adds another name for `path`, with no spaces or quotes, that lasts as long as this process.
+void os_plain_name(const char *path, text *out);
+int os_open_for_reading(const char *path);
+int os_open_for_append(const char *path);
+int64_t os_file_bytes(int descriptor); // 0 for a pipe or a device
+// Writes all the bytes or, as far as the file allows, none of them.
+bool os_append_whole(int descriptor, const void *bytes, size_t length);
+bool os_read_at(int descriptor, void *bytes, size_t length, int64_t offset);
+bool os_write_at(int descriptor, const void *bytes, size_t length, int64_t offset);
+int os_scratch_file(void); // has no name; workers share it
+void os_close(int descriptor);
+
+// Advisory locks, which end with the process. os_open_lock's file is shared between users.
+int os_open_lock(const char *path);
+bool os_lock(int descriptor, bool wait);
+void os_unlock(int descriptor);
+
+// ---- Processes (posix_process.c)
+
+typedef struct {
+    int id; // 0 when none is running
+    int channel;
+} os_process;
+
+// Runs `body` in a child that cannot outlive this process. Both ends get a two-way channel.
+bool os_start(os_process *child, void (*body)(int channel, void *context), void *context);
+// Closes the channel, gives the child `patience_ns` to end, kills whatever is left of it and its
+// own children, and describes the end in `how` (optional): "killed by SIGSEGV".
+// Returns whether it exited by itself with status 0, or there was none.
+bool os_stop(os_process *child, int64_t patience_ns, text *how);
+bool os_has_ended(const os_process *child);
+
+bool os_send(int channel, const void *bytes, size_t length);
+// The number of bytes read: 0 at the end, -1 when nothing came within `patience_ns` or a signal
+// interrupted the wait. A negative descriptor just waits.
+int64_t os_receive(int descriptor, void *bytes, size_t capacity, int64_t patience_ns);
+
+// From here on, SIGINT, SIGTERM and SIGHUP are noted instead of fatal, once each, and a closed
+// pipe or a file-size limit is an ordinary write error.
+void os_catch_signals(void);
+int os_caught_signal(void); // 0 when none
+void os_forget_signal(void);
+_Noreturn void os_die_of_signal(int signal_number);
+
+// The folder that holds the running program.
+bool os_program_folder(text *out);
+// Replaces this process with `path`. Returns only on failure.
+void os_replace_process(const char *path, char *const *arguments);
+
+// ---- Output files and helper programs (posix_output.c)
+
+// A file that takes the place of its path only once it is whole.
+typedef struct {
+    FILE *stream;
+    char *path, *draft_path; // NULL when `stream` writes straight to a device or a pipe
+} os_draft;
+
+bool os_draft_open(os_draft *draft, const char *path);
+// Both close the stream and free the draft. After a failure the old file is as it was.
+bool os_draft_commit(os_draft *draft);
+void os_draft_discard(os_draft *draft);
+
+bool os_make_folders(const char *path);          // with its parents; one that exists is fine
+bool os_same_path(const char *a, const char *b); // whether both name one existing file
+
+// Runs a program from PATH, with no shell, on `input`, and adds what it prints to `output` and
+// `errors`. Returns its exit status, or 128 plus a signal, or -1 when it could not be started.
+int os_filter(const char *const *arguments, const text *input, text *output, text *errors);

@@ -1,0 +1,141 @@
+#include "os/os.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static mode_t new_file_mode(void) {
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+bool os_draft_open(os_draft *draft, const char *path) {
+    *draft = (os_draft){0};
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    // /dev/stdout may lead to a regular file, which its opener still expects to be written.
+    if (exists && (!S_ISREG(old.st_mode) || strcmp(path, "/dev/stdout") == 0)) {
+        draft->stream = fopen(path, "ae");
+        return draft->stream != NULL;
+    }
+    if (exists && access(path, W_OK) != 0) {
+        return false;
+    }
+    // A symbolic link stays, and its target is replaced.
+    draft->path = exists ? realpath(path, NULL) : duplicate(path);
+    if (!draft->path) {
+        return false;
+    }
+    text name = {0};
+    text_printf(&name, "%s.part-XXXXXX", draft->path);
+    const int descriptor = mkstemp(name.bytes);
+    if (descriptor < 0) {
+        text_free(&name);
+        os_draft_discard(draft);
+        return false;
+    }
+    fchmod(descriptor, exists ? old.st_mode & 0777 : new_file_mode());
+    draft->draft_path = name.bytes;
+    draft->stream = fdopen(descriptor, "w");
+    return draft->stream != NULL;
+}
+
+void os_draft_discard(os_draft *draft) {
+    const int cause = errno;
+    if (draft->stream) {
+        fclose(draft->stream);
+    }
+    if (draft->draft_path) {
+        unlink(draft->draft_path);
+    }
+    free(draft->path);
+    free(draft->draft_path);
+    *draft = (os_draft){0};
+    errno = cause;
+}
+
+bool os_draft_commit(os_draft *draft) {
+    const bool sound = !ferror(draft->stream);
+    const bool closed = fclose(draft->stream) == 0;
+    draft->stream = NULL;
+    const bool done =
+        sound && closed && (!draft->path || rename(draft->draft_path, draft->path) == 0);
+    if (done) {
+        free(draft->draft_path);
+        draft->draft_path = NULL;
+    }
+    os_draft_discard(draft);
+    return done;
+}
+
+bool os_make_folders(const char *path) {
+    char *const parent = duplicate(path);
+    for (char *slash = strchr(parent, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(parent, 0777); // a failure that matters shows in the last step
+        *slash = '/';
+    }
+    free(parent);
+    struct stat status;
+    return mkdir(path, 0777) == 0 ||
+           (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+bool os_same_path(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static int run_on_files(const char *const *arguments, const int files[3]) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < 3; i++) {
+        posix_spawn_file_actions_adddup2(&actions, files[i], i);
+    }
+    signal(SIGCHLD, SIG_DFL); // if inherited as ignored, the exit status would be lost
+    pid_t id = 0;
+    const int error =
+        posix_spawnp(&id, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) {
+        errno = error;
+        return -1;
+    }
+    int status = 0;
+    if (waitpid(id, &status, 0) < 0) {
+        return -1;
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static bool add_file(text *out, int descriptor) {
+    const size_t length = (size_t)os_file_bytes(descriptor);
+    return os_read_at(descriptor, text_extend(out, length), length, 0);
+}
+
+int os_filter(const char *const *arguments, const text *input, text *output, text *errors) {
+    // Files, unlike pipes, cannot fill up and leave both sides waiting.
+    const int files[3] = {os_scratch_file(), os_scratch_file(), os_scratch_file()};
+    int status = -1;
+    if (files[0] >= 0 && files[1] >= 0 && files[2] >= 0 &&
+        os_write_at(files[0], input->bytes, input->length, 0)) {
+        status = run_on_files(arguments, files);
+    }
+    if (status >= 0 && !(add_file(output, files[1]) && add_file(errors, files[2]))) {
+        status = -1;
+    }
+    const int cause = errno;
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        os_close(files[i]);
+    }
+    errno = cause;
+    return status;
+}

@@ -1,0 +1,56 @@
+#include "record/outcome.h"
+
+const char *const NOTE_NAMES[NOTE_COUNT] = {"cache-sized",     "zero-copy", "noisy", "too-short",
+                                            "bad-event-clock", "looped",    "split", "unverified"};
+
+const char *const PHASE_NAMES[PHASE_COUNT] = {
+    "opening the device", "checking the event clock",
+    "setting up",         "building the kernel",
+    "warming up",         "sampling",
+    "verifying",          "releasing resources",
+    "holding memory",
+};
+
+outcome outcome_failed(row_status status, const char *format, ...) {
+    outcome failed = {.status = status};
+    text detail = {0};
+    va_list args;
+    va_start(args, format);
+    text_vprintf(&detail, format, args);
+    va_end(args);
+    copy_line(failed.detail, sizeof failed.detail, text_string(&detail));
+    text_free(&detail);
+    return failed;
+}
+
+void outcome_describe(const outcome *measured, result *row, text *notes) {
+    row->status = (row_status)measured->status;
+    row->detail = measured->detail;
+    if (row->status != STATUS_OK) {
+        return;
+    }
+    text_clear(notes);
+    for (size_t i = 0; i < NOTE_COUNT; i++) {
+        if (measured->notes & (1U << i)) {
+            text_join(notes, " ", NOTE_NAMES[i]);
+        }
+    }
+    row->notes = text_string(notes);
+    row->median_ns = measured->time.median_ns;
+    row->ci_low_ns = measured->time.ci_low_ns;
+    row->ci_high_ns = measured->time.ci_high_ns;
+    row->min_ns = measured->time.min_ns;
+    row->p95_ns = measured->time.p95_ns;
+    row->mean_ns = measured->time.mean_ns;
+    row->stddev_ns = measured->time.stddev_ns;
+    row->samples = measured->time.samples;
+    row->clock = measured->by_events ? "event" : "host";
+    row->wall_ns = measured->wall_ns;
+    row->queued_ns = measured->queued_ns;
+    row->first_ns = measured->first_ns;
+    row->build_ns = measured->build_ns;
+    if (measured->bytes_moved > 0 && row->median_ns > 0) {
+        row->bytes_moved = measured->bytes_moved;
+        row->gb_per_s = (double)row->bytes_moved / (double)row->median_ns;
+    }
+}

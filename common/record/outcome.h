@@ -1,0 +1,68 @@
+// What measuring one point yields, as plain data that can cross from a worker to the supervisor.
+#pragma once
+
+#include "record/result.h"
+
+// In the order of NOTE_NAMES.
+typedef enum {
+    NOTE_CACHE_SIZED = 1 << 0,
+    NOTE_ZERO_COPY = 1 << 1,
+    NOTE_NOISY = 1 << 2,
+    NOTE_TOO_SHORT = 1 << 3,
+    NOTE_BAD_EVENT_CLOCK = 1 << 4,
+    NOTE_LOOPED = 1 << 5,
+    NOTE_SPLIT = 1 << 6,
+    NOTE_UNVERIFIED = 1 << 7,
+} note_flag;
+enum { NOTE_COUNT = 8 };
+extern const char *const NOTE_NAMES[NOTE_COUNT];
+
+// One run. Event times are ABSENT when the stamps cannot be trusted.
+typedef struct {
+    int64_t wall_ns, event_ns, queued_ns;
+} sample;
+
+typedef struct {
+    int64_t median_ns, ci_low_ns, ci_high_ns, min_ns, p95_ns, mean_ns, stddev_ns, samples;
+} statistics;
+
+enum { DETAIL_BYTES = 600 };
+
+// The figures hold only when the status is ok.
+typedef struct {
+    uint32_t status;        // row_status
+    uint32_t notes;         // note_flag
+    uint32_t by_events;     // else by the host's clock
+    uint32_t context_spent; // after this failure the next point needs a new worker
+    statistics time;
+    int64_t wall_ns, queued_ns, first_ns, build_ns, bytes_moved;
+    char detail[DETAIL_BYTES];
+} outcome;
+
+// An outcome that is not ok.
+outcome outcome_failed(row_status status, const char *format, ...) PRINTF_LIKE(2);
+
+// Puts the outcome into its columns. `row` borrows from `measured` and from `notes`.
+void outcome_describe(const outcome *measured, result *row, text *notes);
+
+typedef enum {
+    PHASE_START,
+    PHASE_CLOCK,
+    PHASE_SETUP,
+    PHASE_BUILD,
+    PHASE_WARM_UP,
+    PHASE_SAMPLE,
+    PHASE_VERIFY,
+    PHASE_RELEASE,
+    PHASE_HOLD,
+    PHASE_COUNT
+} phase;
+extern const char *const PHASE_NAMES[PHASE_COUNT]; // each completes "while ..."
+
+// Whoever wants to hear how measuring goes.
+typedef struct {
+    void (*progress)(void *context, phase now);    // also between the steps of one phase
+    void (*say)(void *context, const char *lines); // for standard error
+    void (*samples)(void *context, const sample *samples, size_t count); // optional
+    void *context;
+} observer;

@@ -1,0 +1,214 @@
+#include "record/result.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const STATUS_NAMES[STATUS_COUNT] = {"ok",    "skipped", "wrong",
+                                                "error", "crash",   "timeout"};
+
+bool status_is_failure(row_status status) {
+    return status != STATUS_OK && status != STATUS_SKIPPED;
+}
+
+#define COLUMN(member, kind)                                                                       \
+    { #member, kind, offsetof(result, member) }
+
+const column COLUMNS[COLUMN_COUNT] = {
+    COLUMN(benchmark, CELL_TEXT),
+    COLUMN(variant, CELL_TEXT),
+    COLUMN(device_index, CELL_COUNT),
+    COLUMN(bytes, CELL_BYTES),
+    COLUMN(global_size, CELL_COUNT),
+    COLUMN(local_size, CELL_LOCAL),
+    COLUMN(unroll, CELL_COUNT),
+    COLUMN(vector_width, CELL_COUNT),
+    COLUMN(pattern_bytes, CELL_COUNT),
+    COLUMN(offset_bytes, CELL_COUNT),
+    COLUMN(memory, CELL_TEXT),
+    COLUMN(data, CELL_TEXT),
+    COLUMN(params, CELL_TEXT),
+    COLUMN(status, CELL_STATUS),
+    COLUMN(gb_per_s, CELL_RATE),
+    COLUMN(median_ns, CELL_NS),
+    COLUMN(ci_low_ns, CELL_NS),
+    COLUMN(ci_high_ns, CELL_NS),
+    COLUMN(min_ns, CELL_NS),
+    COLUMN(p95_ns, CELL_NS),
+    COLUMN(mean_ns, CELL_NS),
+    COLUMN(stddev_ns, CELL_NS),
+    COLUMN(samples, CELL_COUNT),
+    COLUMN(clock, CELL_TEXT),
+    COLUMN(wall_ns, CELL_NS),
+    COLUMN(queued_ns, CELL_NS),
+    COLUMN(first_ns, CELL_NS),
+    COLUMN(build_ns, CELL_NS),
+    COLUMN(bytes_moved, CELL_BYTES),
+    COLUMN(notes, CELL_TEXT),
+    COLUMN(repeat, CELL_COUNT),
+    COLUMN(started, CELL_TEXT),
+    COLUMN(run_id, CELL_TEXT),
+    COLUMN(host, CELL_TEXT),
+    COLUMN(label, CELL_TEXT),
+    COLUMN(device, CELL_TEXT),
+    COLUMN(device_type, CELL_TEXT),
+    COLUMN(device_bus, CELL_TEXT),
+    COLUMN(platform, CELL_TEXT),
+    COLUMN(driver, CELL_TEXT),
+    COLUMN(opencl, CELL_TEXT),
+    COLUMN(os, CELL_TEXT),
+    COLUMN(cpu, CELL_TEXT),
+    COLUMN(tool, CELL_TEXT),
+    COLUMN(schema, CELL_COUNT),
+    COLUMN(detail, CELL_TEXT),
+    COLUMN(command, CELL_TEXT),
+};
+
+const column *column_named(const char *name) {
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        if (strcasecmp(COLUMNS[i].name, name) == 0) {
+            return &COLUMNS[i];
+        }
+    }
+    return NULL;
+}
+
+result result_empty(void) {
+    result row;
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        void *const member = (char *)&row + COLUMNS[i].offset;
+        switch (COLUMNS[i].kind) {
+        case CELL_TEXT:
+            *(const char **)member = "";
+            break;
+        case CELL_STATUS:
+            *(row_status *)member = STATUS_SKIPPED;
+            break;
+        case CELL_RATE:
+            *(double *)member = NAN;
+            break;
+        default:
+            *(int64_t *)member = ABSENT;
+        }
+    }
+    return row;
+}
+
+cell result_cell(const result *row, const column *which) {
+    const void *const member = (const char *)row + which->offset;
+    switch (which->kind) {
+    case CELL_TEXT:
+        return text_cell(*(const char *const *)member);
+    case CELL_STATUS:
+        return text_cell(STATUS_NAMES[*(const row_status *)member]);
+    case CELL_RATE:
+        return rate_cell(*(const double *)member);
+    default:
+        return count_cell(which->kind, *(const int64_t *)member);
+    }
+}
+
+cell result_field(const result *row, const char *name, text *storage) {
+    const column *const which = column_named(name);
+    // A macro called UNROLL or BYTES is reached by its exact name.
+    text_clear(storage);
+    if (which && strcmp(which->name, name) == 0) {
+        return result_cell(row, which);
+    }
+    if (!params_find(row->params, name, storage) && which) {
+        return result_cell(row, which);
+    }
+    const char *const value = text_string(storage);
+    char *end = NULL;
+    const int64_t number = strtoll(value, &end, 10);
+    const bool plain = !*end && storage->length < 19 && value[0] != '+' && value[0] != '0' &&
+                       end != value && !isspace((unsigned char)value[0]);
+    return plain ? count_cell(CELL_COUNT, number) : text_cell(value);
+}
+
+static void add_percent_encoded(text *out, const char *string) {
+    for (; *string; string++) {
+        if (isalnum((unsigned char)*string) || strchr("-_.:/+", *string)) {
+            text_add_bytes(out, string, 1);
+        } else {
+            text_printf(out, "%%%02X", (unsigned char)*string);
+        }
+    }
+}
+
+void params_add(text *params, const char *name, const char *value) {
+    text_join(params, " ", "");
+    add_percent_encoded(params, name);
+    text_add(params, "=");
+    add_percent_encoded(params, value);
+}
+
+// The word of a space-separated list that starts with `start` and goes on with one of `then`, or
+// with the end of the list.
+static const char *find_word(const char *words, const char *start, const char *then) {
+    const size_t length = strlen(start);
+    for (const char *at = words; *at; at += strspn(at, " ")) {
+        if (strncmp(at, start, length) == 0 && strchr(then, at[length])) {
+            return at;
+        }
+        at += strcspn(at, " ");
+    }
+    return NULL;
+}
+
+bool params_find(const char *params, const char *name, text *value) {
+    const char *at = find_word(params, name, "=");
+    if (!at || !at[strlen(name)]) {
+        return false;
+    }
+    text decoded = {0};
+    for (at += strlen(name) + 1; *at && *at != ' '; at++) {
+        char byte = *at;
+        if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+            byte = (char)strtol((const char[]){at[1], at[2], '\0'}, NULL, 16);
+            at += 2;
+        }
+        text_add_bytes(&decoded, &byte, 1);
+    }
+    text_add_clean(value, text_string(&decoded));
+    text_free(&decoded);
+    return true;
+}
+
+bool result_has_note(const result *row, const char *note) {
+    return find_word(row->notes, note, " ") != NULL;
+}
+
+uint64_t result_point_hash(const result *row) {
+    const int64_t numbers[] = {row->bytes,        row->global_size,   row->local_size,  row->unroll,
+                               row->vector_width, row->pattern_bytes, row->offset_bytes};
+    const char *const words[] = {row->benchmark, row->variant, row->memory, row->data, row->params};
+    uint64_t hash = hash_bytes(0, numbers, sizeof numbers);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        hash = hash_string(hash, words[i]);
+    }
+    return hash;
+}
+
+uint64_t result_device_hash(const result *row) {
+    const uint64_t hash = hash_string(hash_string(0, row->host), row->device);
+    return *row->device_bus ? hash_string(hash, row->device_bus)
+                            : hash_bytes(hash, &row->device_index, sizeof row->device_index);
+}
+
+void result_add_header(text *out, csv_dialect dialect) {
+    cell cells[COLUMN_COUNT];
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        cells[i] = text_cell(COLUMNS[i].name);
+    }
+    cells_add_csv(out, cells, COLUMN_COUNT, dialect);
+}
+
+void result_add_row(text *out, const result *row, csv_dialect dialect) {
+    cell cells[COLUMN_COUNT];
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        cells[i] = result_cell(row, &COLUMNS[i]);
+    }
+    cells_add_csv(out, cells, COLUMN_COUNT, dialect);
+}

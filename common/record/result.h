@@ -1,0 +1,81 @@
+// The result record, which is all that passes from measuring to output, and its table of columns.
+#pragma once
+
+#include "record/cell.h"
+
+#define RESULT_SCHEMA 1
+
+typedef enum {
+    STATUS_OK,
+    STATUS_SKIPPED,
+    STATUS_WRONG,
+    STATUS_ERROR,
+    STATUS_CRASH,
+    STATUS_TIMEOUT,
+    STATUS_COUNT
+} row_status;
+
+extern const char *const STATUS_NAMES[STATUS_COUNT];
+
+bool status_is_failure(row_status status);
+
+// Strings are borrowed and never NULL. What does not apply is "", ABSENT or NAN.
+typedef struct {
+    const char *benchmark, *variant;
+    int64_t device_index;
+    int64_t bytes, global_size, local_size, unroll, vector_width, pattern_bytes, offset_bytes;
+    const char *memory, *data, *params;
+    row_status status;
+    double gb_per_s;
+    int64_t median_ns, ci_low_ns, ci_high_ns, min_ns, p95_ns, mean_ns, stddev_ns, samples;
+    const char *clock;
+    int64_t wall_ns, queued_ns, first_ns, build_ns, bytes_moved;
+    const char *notes;
+    int64_t repeat;
+    const char *started, *run_id, *host, *label;
+    const char *device, *device_type, *device_bus, *platform, *driver, *opencl;
+    const char *os, *cpu, *tool;
+    int64_t schema;
+    const char *detail, *command;
+} result;
+
+typedef struct {
+    const char *name;
+    cell_kind kind;
+    size_t offset; // of the member of `result` with the same name
+} column;
+
+// In file order. New columns go at the end.
+enum { COLUMN_COUNT = 47 };
+extern const column COLUMNS[COLUMN_COUNT];
+
+// NULL when there is no such column. Letter case does not matter.
+const column *column_named(const char *name);
+
+// A record in which nothing applies.
+result result_empty(void);
+
+cell result_cell(const result *row, const column *which);
+
+// The column called `name`, else the value of that name in `params`, decoded into `storage`, else
+// an empty cell.
+cell result_field(const result *row, const char *name, text *storage);
+
+// Adds name=value to a `params` string, percent-encoding what would break it apart.
+void params_add(text *params, const char *name, const char *value);
+
+// Adds the decoded value of `name` to `value`. False when `params` has no such name.
+bool params_find(const char *params, const char *name, text *value);
+
+// Whether `notes` holds the word.
+bool result_has_note(const result *row, const char *note);
+
+// Equal for rows of the same point: `benchmark` to `params`, less `device_index`.
+uint64_t result_point_hash(const result *row);
+
+// Equal for rows of the same device: host, bus (else index) and name.
+uint64_t result_device_hash(const result *row);
+
+// The header line and a row's line, as a result file holds them.
+void result_add_header(text *out, csv_dialect dialect);
+void result_add_row(text *out, const result *row, csv_dialect dialect);

@@ -1,8 +1,0 @@
-// Likely mistakes in a user's command line that only the kernel's author can be sure of.
-#pragma once
-
-#include "sweep/findings.h"
-#include "userkernel/program.h"
-
-// Adds a line for each to the summary.
-void add_hints(const user_program *program, const findings *found, text *out);

@@ -1,0 +1,202 @@
+#include "dataset/input.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/quantity.h"
+#include "os/os.h"
+
+struct condition {
+    char *name;
+    bool negated;
+    bool by_part; // the column holds long names, which nobody types out
+    char *whole;  // the list as typed: a device's name may hold commas
+    string_list values;
+};
+
+bool option_where(const option *self, const char *value, text *problem) {
+    const char *const equals = strchr(value, '=');
+    const bool negated = equals && equals > value && equals[-1] == '!';
+    if (!equals || equals - negated == value) {
+        text_add(problem, "NAME=LIST or NAME!=LIST, such as benchmark=memset");
+        return false;
+    }
+    input *const in = self->target;
+    in->conditions = reallocate(in->conditions, in->condition_count + 1, sizeof *in->conditions);
+    condition *const added = &in->conditions[in->condition_count++];
+    *added = (condition){duplicate(value), negated, .whole = duplicate(equals + 1)};
+    added->name[equals - negated - value] = '\0';
+    added->by_part = choice_index("device platform driver", added->name) >= 0;
+    string_list_split(&added->values, added->whole, ",");
+    return true;
+}
+
+static bool cell_matches(const condition *c, cell value, const char *typed) {
+    if (cell_is_empty(value)) {
+        return !*typed;
+    }
+    if (value.kind == CELL_TEXT) {
+        return c->by_part && *typed ? strcasestr(value.string, typed) != NULL
+                                    : strcasecmp(value.string, typed) == 0;
+    }
+    if (value.kind == CELL_RATE) {
+        return fabs(strtod(typed, NULL) - value.rate) < 0.005;
+    }
+    int64_t count = 0;
+    return (number_parse(typed, &count) && count == value.count) ||
+           (value.kind == CELL_LOCAL && value.count == 0 && strcasecmp(typed, "auto") == 0);
+}
+
+typedef struct {
+    const input *in;
+    const read_request *request;
+    name_check names;
+    text storage;
+    bool saw_row, passed_row; // in the file being read
+} filter;
+
+static bool meets(const condition *c, const result *row, text *storage) {
+    const cell value = result_field(row, c->name, storage);
+    bool found = cell_matches(c, value, c->whole);
+    for (size_t i = 0; !found && i < c->values.count; i++) {
+        found = cell_matches(c, value, c->values.items[i]);
+    }
+    return found != c->negated;
+}
+
+static void filter_row(const result *row, void *context) {
+    filter *const f = context;
+    f->saw_row = true;
+    name_check_see(&f->names, row);
+    for (size_t i = 0; i < f->in->condition_count; i++) {
+        if (!meets(&f->in->conditions[i], row, &f->storage)) {
+            return;
+        }
+    }
+    f->passed_row = true;
+    f->request->visit(row, f->request->context);
+}
+
+static void filter_header(const string_list *foreign, void *context) {
+    const filter *const f = context;
+    if (f->request->header) {
+        f->request->header(foreign, f->request->context);
+    }
+}
+
+bool input_read(input *in, const read_request *request) {
+    filter f = {in, request};
+    text needed = {0};
+    text_add(&needed, request->needed);
+    for (size_t i = 0; i < in->condition_count; i++) {
+        name_check_add(&f.names, &(string_list){&in->conditions[i].name, 1}, "");
+        text_join(&needed, " ", in->conditions[i].name);
+    }
+    const read_request filtered = {needed.bytes, filter_row, filter_header, .context = &f};
+    text problem = {0};
+    bool good = true;
+    for (in->file = 0; good && in->file < in->files.count; in->file++) {
+        f.saw_row = f.passed_row = false;
+        good = results_read_file(in->files.items[in->file], &filtered, &problem);
+        in->empty_files += !f.saw_row;
+        in->files_with_matches += f.passed_row;
+        if (good && !f.saw_row && in->files.count > 1) {
+            complain("%s has no rows", input_file_name(in, in->file));
+        }
+    }
+    const bool any_row = in->empty_files < in->files.count;
+    if (!good) {
+        complain("%s", text_string(&problem));
+    }
+    if (good && any_row) {
+        good = name_check_finish(&f.names, "");
+    }
+    if (good && any_row && in->files_with_matches == 0) {
+        complain("no row meets --where");
+    }
+    string_list_free(&f.names.unseen);
+    text_free(&f.storage);
+    text_free(&needed);
+    text_free(&problem);
+    return good;
+}
+
+void add_names(text *out, const string_list *names) {
+    for (size_t i = 0; names && i < names->count; i++) {
+        text_join(out, " ", names->items[i]);
+    }
+}
+
+void input_parse(input *in, const command_line *command, int argc, char **argv) {
+    in->files = command_line_parse(command, argc, argv);
+    if (in->files.count == 0) {
+        die(EXIT_BAD_INPUT, "name a result file, or - for standard input. For example: %s",
+            command->examples[0]);
+    }
+    size_t dashes = 0;
+    for (size_t i = 0; i < in->files.count; i++) {
+        dashes += strcmp(in->files.items[i], "-") == 0;
+    }
+    if (dashes > 1) {
+        die(EXIT_BAD_INPUT, "standard input (-) can be read only once");
+    }
+}
+
+const char *input_file_name(const input *in, size_t file) {
+    return strcmp(in->files.items[file], "-") == 0 ? "standard input" : in->files.items[file];
+}
+
+bool input_has_file(const input *in, const char *path) {
+    for (size_t i = 0; i < in->files.count; i++) {
+        if (os_same_path(in->files.items[i], path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void input_free(input *in) {
+    for (size_t i = 0; i < in->condition_count; i++) {
+        free(in->conditions[i].name);
+        free(in->conditions[i].whole);
+        string_list_free(&in->conditions[i].values);
+    }
+    free(in->conditions);
+    string_list_free(&in->files);
+}
+
+void name_check_add(name_check *check, const string_list *names, const char *extras) {
+    for (size_t i = 0; i < names->count; i++) {
+        if (!column_named(names->items[i]) && choice_index(extras, names->items[i]) < 0) {
+            string_list_add(&check->unseen, names->items[i]);
+        }
+    }
+}
+
+void name_check_see(name_check *check, const result *row) {
+    string_list *const unseen = &check->unseen;
+    for (size_t i = unseen->count; i-- > 0;) {
+        text value = {0};
+        if (params_find(row->params, unseen->items[i], &value)) {
+            free(unseen->items[i]);
+            unseen->items[i] = unseen->items[--unseen->count];
+        }
+        text_free(&value);
+    }
+}
+
+bool name_check_finish(name_check *check, const char *extras) {
+    const bool all_seen = check->unseen.count == 0;
+    if (!all_seen) {
+        text known = {0};
+        for (size_t i = 0; i < COLUMN_COUNT; i++) {
+            text_join(&known, " ", COLUMNS[i].name);
+        }
+        complain("'%s' is neither a column nor a name in params. The columns are: %s %s",
+                 check->unseen.items[0], known.bytes, extras);
+        text_free(&known);
+    }
+    string_list_free(&check->unseen);
+    return all_seen;
+}
