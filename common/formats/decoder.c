@@ -281,6 +281,7 @@ bool decoder_row(decoder *d, const record *source, result *row, text *cause) {
         !is_known_schema(strtoll(field_of(d, source, d->schema_column), NULL, 10), cause)) {
         return false;
     }
+    *row = result_empty();
     size_t rate = 0;
     size_t ambiguous[COLUMN_COUNT];
     size_t ambiguous_count = 0;

@@ -75,7 +75,7 @@ const column *column_named(const char *name) {
 }
 
 result result_empty(void) {
-    result row;
+    result row = {.figure = NAN, .unit = "", .operations = ABSENT, .model = ""};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         void *const member = (char *)&row + COLUMNS[i].offset;
         switch (COLUMNS[i].kind) {

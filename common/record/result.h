@@ -37,6 +37,11 @@ typedef struct {
     const char *os, *cpu, *tool;
     int64_t schema;
     const char *detail, *command;
+    double figure; // see figure.h
+    const char *unit;
+    int64_t operations;
+    const char *model;
+    int64_t device_part, compute_units, clock_mhz, memory_bytes, cache_bytes, host_threads;
 } result;
 
 typedef struct {
