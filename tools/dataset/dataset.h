@@ -4,6 +4,7 @@
 
 #include "dataset/input.h"
 #include "dataset/store.h"
+#include "record/figure.h"
 
 #define MOST_MEASUREMENTS 2000000
 #define MOST_POOLED_ROWS 10000000
@@ -12,8 +13,8 @@ typedef struct repeat repeat;
 
 // All rows of one point on one device.
 typedef struct {
-    // The first repeat, with the median gb_per_s and median_ns and the notes of all. If any repeat
-    // failed and no later run made that good, it is the failed row instead.
+    // The first repeat, with the median figure, gb_per_s and median_ns and the notes of all. If any
+    // repeat failed and no later run made that good, it is the failed row instead.
     result row;
     result *failure; // a failed row, even one that was made good; or NULL
     size_t repeats;  // that were ok
@@ -54,10 +55,11 @@ result measurement_row(const measurement *m);
 // Whether it is ok and has a time or a rate.
 bool measurement_has_figure(const measurement *m);
 
-// Whether `a` ranks above `b`: figures first, by rate and else by time; then failures; then skips.
+// Whether `a` ranks above `b`: as order_figures has it; then failures; then skips.
 bool measurement_beats(const measurement *a, const measurement *b);
 
-// How many times as fast `a` is as `b`: by rate, else by time at equal sizes, else NAN.
+// How many times as fast `a` is as `b`: by rates in one unit, else by time at equal sizes, else
+// NAN.
 double speed_ratio(const result *a, const result *b);
 
 // There must be at least one value.

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/units.h"
+#include "record/figure.h"
 
 static int first_difference(const int *orders, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -49,6 +49,13 @@ int order_devices(const result *a, const result *b) {
 
 int order_setups(const result *a, const result *b) {
     return FIRST_DIFFERENCE(order_devices(a, b), BY_TEXT(driver), BY_TEXT(label));
+}
+
+int order_figures(const result *a, const result *b) {
+    const figure left = figure_of(a);
+    const figure right = figure_of(b);
+    return FIRST_DIFFERENCE(ORDER(left.unit, right.unit), ORDER(1, figure_ratio(left, right)),
+                            BY_NUMBER(median_ns));
 }
 
 static int order_cells(cell a, cell b) {
@@ -132,10 +139,8 @@ void add_shape(text *out, const result *row) {
 }
 
 void add_figure(text *out, const result *row) {
-    if (row->status == STATUS_OK && row->gb_per_s > 0) {
-        text_printf(out, "%s GB/s", readable_rate(row->gb_per_s).s);
-    } else if (row->status == STATUS_OK && row->median_ns >= 0) {
-        text_add(out, readable_time(row->median_ns).s);
+    if (figure_exists(figure_of(row))) {
+        figure_add(out, figure_of(row));
     } else {
         text_add(out, STATUS_NAMES[row->status]);
     }

@@ -15,6 +15,9 @@ int order_points(const result *a, const result *b);
 int order_devices(const result *a, const result *b);
 int order_setups(const result *a, const result *b);
 
+// The better figure first. Rates come before times, and a tie goes to the shorter run.
+int order_figures(const result *a, const result *b);
+
 // By, and equal for, the values of columns or of names from params.
 int order_fields(const result *a, const result *b, const string_list *names);
 uint64_t fields_hash(const result *row, const string_list *names);
@@ -27,7 +30,7 @@ void add_work(text *out, const result *row, bool memory, bool data);
 // Adds the axes beyond work and size, after a space unless `out` is empty:
 // "global=65536 local=auto unroll=4 TILE=8".
 void add_shape(text *out, const result *row);
-// Adds "4583 GB/s", or the time of a row that has no rate, or the status of one that is not ok.
+// Adds the row's figure with its unit, or the status of a row that has none.
 void add_figure(text *out, const result *row);
 // Adds `string` on one line, with its middle left out if it is wider than `most` columns.
 void add_shortened(text *out, const char *string, size_t most);

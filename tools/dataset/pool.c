@@ -16,6 +16,7 @@ static const size_t TIMINGS[TIMING_COUNT] = {
 };
 
 void repeat_take_figures(repeat *r, const result *row) {
+    r->figure = figure_of(row);
     r->gb_per_s = row->gb_per_s;
     for (size_t i = 0; i < TIMING_COUNT; i++) {
         memcpy(&r->timings[i], (const char *)row + TIMINGS[i], sizeof r->timings[i]);
@@ -123,34 +124,62 @@ static bool has_standing_failure(const repeat_list *list) {
     return false;
 }
 
-// Sets gb_per_s, `speeds` and `steadied` from the rates if every ok repeat has one, else from the
-// times.
-static void pool_speeds(measurement *m, const repeat_list *list, arena *memory) {
-    bool rated = true;
+// Whether the ok repeats all have a figure in one unit, which is then put in `unit`.
+static bool share_a_unit(const repeat_list *list, figure_unit *unit) {
+    const figure *first = NULL;
     for (size_t i = 0; i < list->count; i++) {
-        rated &= list->items[i]->status != STATUS_OK || list->items[i]->gb_per_s > 0;
+        const figure *const f = &list->items[i]->figure;
+        if (list->items[i]->status == STATUS_OK) {
+            first = first ? first : f;
+            if (!figure_exists(*f) || f->unit != first->unit) {
+                return false;
+            }
+        }
     }
+    *unit = first ? first->unit : *unit;
+    return first;
+}
+
+static double pooled_bandwidth(const repeat_list *list) {
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i]->status == STATUS_OK) {
+            if (!(list->items[i]->gb_per_s > 0)) {
+                return NAN;
+            }
+            list->values[count++] = list->items[i]->gb_per_s;
+        }
+    }
+    return median_of(list->values, count);
+}
+
+// Sets the figure, `speeds` and `steadied` from the repeats' figures if those are alike, else from
+// their times.
+static void pool_figures(measurement *m, const repeat_list *list, arena *memory) {
+    figure pooled = {.unit = UNIT_NS};
+    const bool alike = share_a_unit(list, &pooled.unit);
     double *const speeds = arena_take(memory, list->count * sizeof *speeds);
     double *const steadied = arena_take(memory, list->count * sizeof *steadied);
     bool all_steadied = true;
     for (size_t i = 0; i < list->count; i++) {
         const repeat *const r = list->items[i];
-        if (r->status == STATUS_OK && (rated || r->timings[MEDIAN] >= 0)) {
+        if (r->status == STATUS_OK && (alike || r->timings[MEDIAN] >= 0)) {
             const double median_ns = (double)MAX(r->timings[MEDIAN], 1);
-            const double speed = rated ? r->gb_per_s : 1 / median_ns;
             all_steadied &= r->timings[MINIMUM] > 0 && r->timings[MINIMUM] <= r->timings[MEDIAN];
-            steadied[m->repeats] = speed * sqrt(median_ns / (double)MAX(r->timings[MINIMUM], 1));
-            speeds[m->repeats++] = speed;
+            steadied[m->repeats] = sqrt(median_ns / (double)MAX(r->timings[MINIMUM], 1));
+            list->values[m->repeats] = alike ? r->figure.value : median_ns;
+            speeds[m->repeats] = list->values[m->repeats];
+            m->repeats++;
         }
     }
-    qsort(steadied, m->repeats, sizeof *steadied, by_value);
-    const double median = median_of(speeds, m->repeats);
-    const double pooled = rated ? median : 1 / (double)MAX(m->row.median_ns, 1);
+    pooled.value = median_of(list->values, m->repeats);
     for (size_t i = 0; i < m->repeats; i++) {
-        speeds[i] /= pooled;
-        steadied[i] /= pooled;
+        speeds[i] = figure_ratio((figure){speeds[i], pooled.unit}, pooled);
+        steadied[i] *= speeds[i];
     }
-    m->row.gb_per_s = rated ? median : NAN;
+    qsort(speeds, m->repeats, sizeof *speeds, by_value);
+    qsort(steadied, m->repeats, sizeof *steadied, by_value);
+    figure_put(&m->row, pooled);
     m->speeds = speeds;
     m->steadied = all_steadied ? steadied : NULL;
 }
@@ -161,7 +190,8 @@ size_t measurement_pool(measurement *m, arena *memory) {
         m->failures += status_is_failure(list.items[i]->status);
     }
     m->row.median_ns = pooled_timing(&list, MEDIAN);
-    pool_speeds(m, &list, memory);
+    m->row.gb_per_s = pooled_bandwidth(&list);
+    pool_figures(m, &list, memory);
     if (m->failure && has_standing_failure(&list)) {
         const char *const notes = m->row.notes;
         m->row = *m->failure;
@@ -190,36 +220,30 @@ bool measurement_has_figure(const measurement *m) {
 }
 
 static int tier(const measurement *m) {
-    if (measurement_has_figure(m)) {
-        return m->row.gb_per_s > 0 ? 0 : 1;
-    }
-    return status_is_failure(m->row.status) ? 2 : m->row.status == STATUS_OK ? 3 : 4;
+    return measurement_has_figure(m)          ? 0
+           : status_is_failure(m->row.status) ? 1
+           : m->row.status == STATUS_OK       ? 2
+                                              : 3;
 }
 
 bool measurement_beats(const measurement *a, const measurement *b) {
     if (tier(a) != tier(b)) {
         return tier(a) < tier(b);
     }
-    if (tier(a) == 0 && a->row.gb_per_s != b->row.gb_per_s) {
-        return a->row.gb_per_s > b->row.gb_per_s;
-    }
-    if (tier(a) <= 1 && a->row.median_ns != b->row.median_ns) {
-        return a->row.median_ns < b->row.median_ns;
-    }
+    const int order = tier(a) == 0 ? order_figures(&a->row, &b->row) : 0;
     // A tie must not go by the order of rows, which a spreadsheet may have sorted.
-    const int order = order_points(&a->row, &b->row);
-    return (order != 0 ? order : order_setups(&a->row, &b->row)) < 0;
+    const int tie = order != 0 ? order : order_points(&a->row, &b->row);
+    return (tie != 0 ? tie : order_setups(&a->row, &b->row)) < 0;
 }
 
 double speed_ratio(const result *a, const result *b) {
-    if (a->status != STATUS_OK || b->status != STATUS_OK) {
-        return NAN;
-    }
-    if (a->gb_per_s > 0 && b->gb_per_s > 0) {
-        return a->gb_per_s / b->gb_per_s;
+    const figure first = figure_of(a);
+    const double ratio = figure_ratio(first, figure_of(b));
+    if (!isnan(ratio) && (figure_is_rate(first) || a->bytes == b->bytes)) {
+        return ratio;
     }
     const bool timed = a->median_ns >= 0 && b->median_ns >= 0;
-    return timed && a->bytes == b->bytes
+    return a->status == STATUS_OK && b->status == STATUS_OK && timed && a->bytes == b->bytes
                ? (double)MAX(b->median_ns, 1) / (double)MAX(a->median_ns, 1)
                : NAN;
 }

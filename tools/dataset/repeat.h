@@ -12,7 +12,8 @@ struct repeat {
     uint64_t run; // hash of run_id; 0 when it is empty
     row_status status;
     bool unverified;
-    double gb_per_s;
+    figure figure;
+    double gb_per_s;               // a column of its own, which a row in another unit may have too
     int64_t timings[TIMING_COUNT]; // median_ns first
 };
 

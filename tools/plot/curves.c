@@ -35,14 +35,14 @@ static size_t add_points(curves *c, selection work) {
     bool without_rate = false;
     while (work.count > 0) {
         const measurement *const m = selection_best(selection_take(&work, order_sizes));
-        const double figure = c->is_time ? (double)m->row.median_ns : m->row.gb_per_s;
-        without_rate |= measurement_has_figure(m) && !(figure > 0);
-        if (measurement_has_figure(m) && figure > 0 && m->row.bytes > 0) {
-            text_printf(&c->points, "%" PRId64 " %g\n", m->row.bytes, figure);
+        const double value = c->is_time ? (double)m->row.median_ns : m->row.gb_per_s;
+        without_rate |= measurement_has_figure(m) && !(value > 0);
+        if (measurement_has_figure(m) && value > 0 && m->row.bytes > 0) {
+            text_printf(&c->points, "%" PRId64 " %g\n", m->row.bytes, value);
             c->first_size = c->first_size > 0 ? MIN(c->first_size, m->row.bytes) : m->row.bytes;
             c->last_size = MAX(c->last_size, m->row.bytes);
-            c->low = c->low > 0 ? fmin(c->low, figure) : figure;
-            c->high = fmax(c->high, figure);
+            c->low = c->low > 0 ? fmin(c->low, value) : value;
+            c->high = fmax(c->high, value);
             count++;
         }
     }

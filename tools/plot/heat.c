@@ -86,7 +86,7 @@ static void lay_out(grid *g, selection points) {
     g->unit = g->best->row.median_ns >= MILLISECOND ? 1e6 : 1e3;
 }
 
-static double figure_of(const grid *g, const measurement *m) {
+static double cell_value(const grid *g, const measurement *m) {
     return g->is_time ? (double)m->row.median_ns / g->unit : m->row.gb_per_s;
 }
 
@@ -123,11 +123,11 @@ static void add_cells(picture *p, grid *g) {
     double high = 0;
     for (size_t i = 0; i < columns * g->up.count; i++) {
         const measurement *const m = squares[i].best;
-        if (m && measurement_has_figure(m) && figure_of(g, m) >= 0) {
-            high = fmax(high, figure_of(g, m));
-            text_printf(&cells, "%zu %zu %g %zu %d %d\n", i % columns, i / columns, figure_of(g, m),
-                        picture_word(p, readable_rate(figure_of(g, m)).s), m == g->best,
-                        squares[i].failed);
+        if (m && measurement_has_figure(m) && cell_value(g, m) >= 0) {
+            high = fmax(high, cell_value(g, m));
+            text_printf(&cells, "%zu %zu %g %zu %d %d\n", i % columns, i / columns,
+                        cell_value(g, m), picture_word(p, readable_rate(cell_value(g, m)).s),
+                        m == g->best, squares[i].failed);
         } else if (m) {
             text_printf(&gaps, "%zu %zu %zu %d\n", i % columns, i / columns,
                         picture_word(p, STATUS_NAMES[m->row.status]), squares[i].failed);
