@@ -9,15 +9,20 @@ if(NOT OpenCL_FOUND)
   clsweep_missing("The OpenCL headers or loader were" ocl-icd-opencl-dev ocl-icd-devel)
 endif()
 
-# libcsv ships neither a pkg-config nor a CMake file.
-find_path(LIBCSV_INCLUDE_DIR csv.h)
-find_library(LIBCSV_LIBRARY csv)
-if(NOT LIBCSV_INCLUDE_DIR OR NOT LIBCSV_LIBRARY)
-  clsweep_missing("libcsv was" libcsv-dev libcsv-devel)
-endif()
-add_library(libcsv UNKNOWN IMPORTED)
-set_target_properties(libcsv PROPERTIES IMPORTED_LOCATION "${LIBCSV_LIBRARY}"
-                      INTERFACE_INCLUDE_DIRECTORIES "${LIBCSV_INCLUDE_DIR}")
+# libcsv ships neither a pkg-config nor a CMake file, and Jansson no CMake file.
+function(clsweep_library target name debian fedora)
+  string(TOUPPER ${target} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${name}.h)
+  find_library(${prefix}_LIBRARY ${name})
+  if(NOT ${prefix}_INCLUDE_DIR OR NOT ${prefix}_LIBRARY)
+    clsweep_missing("${target} was" ${debian} ${fedora})
+  endif()
+  add_library(${target} UNKNOWN IMPORTED)
+  set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${${prefix}_LIBRARY}"
+                        INTERFACE_INCLUDE_DIRECTORIES "${${prefix}_INCLUDE_DIR}")
+endfunction()
+clsweep_library(libcsv csv libcsv-dev libcsv-devel)
+clsweep_library(Jansson jansson libjansson-dev jansson-devel)
 
 find_package(OpenMP QUIET COMPONENTS C)
 if(NOT OpenMP_C_FOUND)

@@ -4,7 +4,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS base/*.c os/posix_*.c cli/*.c record/*.
 add_library(clsweep_core STATIC ${core_sources})
 target_include_directories(clsweep_core PUBLIC .)
 target_compile_definitions(clsweep_core PUBLIC CLSWEEP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clsweep_core PUBLIC libcsv m)
+target_link_libraries(clsweep_core PUBLIC libcsv Jansson m)
 
 # The half that measures.
 file(GLOB harness_sources CONFIGURE_DEPENDS

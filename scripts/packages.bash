@@ -1,6 +1,6 @@
 # Sourced by the scripts that install what is missing on Debian or Ubuntu.
 
-BUILD_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev libcsv-dev pocl-opencl-icd)
+BUILD_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev libcsv-dev libjansson-dev pocl-opencl-icd)
 
 # install_missing [PACKAGE...]: those, and what a build needs.
 install_missing() {

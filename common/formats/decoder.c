@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "formats/number.h"
+#include "formats/writer.h"
+#include "record/figure.h"
 
 #define RESAVE "Save the numbers in plain digits."
 
@@ -33,6 +35,10 @@ row_status status_named(const char *field) {
     return STATUS_COUNT;
 }
 
+static size_t index_of(const char *name) {
+    return (size_t)(column_named(name) - COLUMNS);
+}
+
 static bool has_needed(const decoder *d, const char *needed, text *cause) {
     string_list names = {0};
     string_list_split(&names, needed, " ");
@@ -45,7 +51,12 @@ static bool has_needed(const decoder *d, const char *needed, text *cause) {
         }
     }
     string_list_free(&names);
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+    // A file of schema 1 lacks the later columns, and gives its figure by two others.
+    if (wanted[d->figure_column] &&
+        (d->position[d->figure_column] < 0 || d->position[d->unit_column] < 0)) {
+        wanted[d->bandwidth_column] = wanted[index_of("median_ns")] = true;
+    }
+    for (size_t i = 0; i < SCHEMA_1_COLUMN_COUNT; i++) {
         if (wanted[i] && d->position[i] < 0) {
             text_add(cause, cause->length > 0 ? ", " : "the header lacks a needed column: ");
             text_add(cause, COLUMNS[i].name);
@@ -59,8 +70,11 @@ bool decoder_start(decoder *d, const record *header, char separator, const char 
     d->separator = separator;
     d->whole_mark = d->rate_mark = 0;
     d->most_fields = header->count;
-    d->status_column = (size_t)(column_named("status") - COLUMNS);
-    d->schema_column = (size_t)(column_named("schema") - COLUMNS);
+    d->status_column = index_of("status");
+    d->schema_column = index_of("schema");
+    d->bandwidth_column = index_of("gb_per_s");
+    d->figure_column = index_of("figure");
+    d->unit_column = index_of("unit");
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         d->position[i] = -1;
     }
@@ -194,10 +208,26 @@ static bool has_lost_its_mark(number_reading reading, double exact) {
     return reading.exponent == 0 && shift > 1.5 && fabs(shift - round(shift)) < 0.001;
 }
 
-// The rate is derived from two whole numbers, which settle its spelling and undo its rounding.
-static bool decode_rate(decoder *d, size_t index, const char *field, result *row, text *cause) {
+// A rate is derived from other numbers of its row, which settle its spelling and undo its rounding.
+typedef struct {
+    double exact; // NAN when the row does not give it
+    const char *formula;
+    bool prevails; // over a field that says otherwise
+} derivation;
+
+static derivation derive(const result *row, figure_unit unit) {
+    const figure derived = figure_derived(row, unit);
+    const char *const of_time = row->operations > 0 ? "median_ns / operations" : "median_ns";
+    const char *const of_rate =
+        unit == UNIT_GB_PER_S ? "bytes_moved / median_ns" : "operations / median_ns";
+    return (derivation){derived.unit == unit ? derived.value : NAN,
+                        unit == UNIT_NS ? of_time : of_rate};
+}
+
+static bool decode_rate(decoder *d, const record *source, size_t index, derivation from,
+                        double *out, text *cause) {
+    const char *const field = field_of(d, source, index);
     if (is_blank(field)) {
-        row->gb_per_s = NAN;
         return true;
     }
     number_reading readings[2];
@@ -207,23 +237,50 @@ static bool decode_rate(decoder *d, size_t index, const char *field, result *row
                       "which is not a number from 0 up. If a spreadsheet took it for a date, open "
                       "the output of `clsweep merge --format csv-semicolon` instead.");
     }
-    const bool derivable = row->bytes_moved > 0 && row->median_ns > 0;
-    const double exact = derivable ? (double)row->bytes_moved / (double)row->median_ns : NAN;
-    if (has_lost_its_mark(readings[count - 1], exact) && !agrees(readings[0], exact)) {
-        return refuse(cause, index, field,
-                      "which has lost its decimal mark, going by bytes_moved / median_ns. Open "
-                      "the output of `clsweep merge --format csv-semicolon` instead.");
+    if (has_lost_its_mark(readings[count - 1], from.exact) && !agrees(readings[0], from.exact)) {
+        refuse(cause, index, field, "which has lost its decimal mark, going by ");
+        text_printf(cause, "%s. Open the output of `clsweep merge --format csv-semicolon` instead.",
+                    from.formula);
+        return false;
     }
-    const int chosen = count == 1 ? 0 : choose_rate(d, readings, exact);
+    const int chosen = count == 1 ? 0 : choose_rate(d, readings, from.exact);
     if (chosen < 0) {
         return refuse(cause, index, field,
                       "which is ambiguous: its mark may group thousands or start decimals. Save "
                       "it with two decimals.");
     }
-    row->gb_per_s = is_rounding_of(readings[chosen], exact) ? exact : number_real(readings[chosen]);
-    if (derivable && !agrees(readings[chosen], exact)) {
-        text_printf(&d->doubt, "gb_per_s is %g, but bytes_moved / median_ns is %g. Using gb_per_s.",
-                    row->gb_per_s, exact);
+    const double written = number_real(readings[chosen]);
+    *out = from.prevails || is_rounding_of(readings[chosen], from.exact) ? from.exact : written;
+    if (from.exact > 0 && !agrees(readings[chosen], from.exact) && d->doubt.length == 0) {
+        text_printf(&d->doubt, "%s is %g, but %s is %g. Using %s.", COLUMNS[index].name, written,
+                    from.formula, from.exact, from.prevails ? from.formula : COLUMNS[index].name);
+    }
+    return true;
+}
+
+static bool decode_rates(decoder *d, const record *source, result *row, text *cause) {
+    if (!decode_rate(d, source, d->bandwidth_column, derive(row, UNIT_GB_PER_S), &row->gb_per_s,
+                     cause)) {
+        return false;
+    }
+    if (is_blank(row->unit)) {
+        figure_put(row, figure_of(row));
+        return true;
+    }
+    const figure_unit unit = unit_named(row->unit);
+    if (unit == UNIT_COUNT) {
+        return refuse(cause, d->unit_column, row->unit, "not GB/s, GFLOP/s, GOP/s or ns");
+    }
+    const bool is_copy = unit == UNIT_GB_PER_S && row->gb_per_s > 0;
+    const derivation from =
+        is_copy ? (derivation){row->gb_per_s, "gb_per_s", true} : derive(row, unit);
+    figure found = {from.exact, unit};
+    if (!decode_rate(d, source, d->figure_column, from, &found.value, cause)) {
+        return false;
+    }
+    figure_put(row, found);
+    if (unit == UNIT_GB_PER_S) {
+        row->gb_per_s = found.value;
     }
     return true;
 }
@@ -282,7 +339,6 @@ bool decoder_row(decoder *d, const record *source, result *row, text *cause) {
         return false;
     }
     *row = result_empty();
-    size_t rate = 0;
     size_t ambiguous[COLUMN_COUNT];
     size_t ambiguous_count = 0;
     for (size_t i = 0; i < COLUMN_COUNT && cause->length == 0; i++) {
@@ -296,7 +352,6 @@ bool decoder_row(decoder *d, const record *source, result *row, text *cause) {
                 refuse(cause, i, field, "not ok, skipped, wrong, error, crash or timeout");
             }
         } else if (COLUMNS[i].kind == CELL_RATE) {
-            rate = i;
             learn_rate_mark(d, field);
         } else if (!decode_plain_digits(field, member) &&
                    decode_whole(d, i, field, 0, member, cause) == WHOLE_AMBIGUOUS) {
@@ -308,5 +363,5 @@ bool decoder_row(decoder *d, const record *source, result *row, text *cause) {
         settle_whole(d, ambiguous[i], field_of(d, source, ambiguous[i]), member, cause);
     }
     return cause->length == 0 && is_known_schema(row->schema, cause) &&
-           decode_rate(d, rate, field_of(d, source, rate), row, cause);
+           decode_rates(d, source, row, cause);
 }

@@ -10,8 +10,9 @@ typedef void (*result_visitor)(const result *row, void *context);
 
 // Visits every row of `path` ("-" is standard input) in constant memory. `needed` names the
 // columns that the caller cannot do without, separated by spaces; others may be missing and then
-// read as empty. `status` is always needed. On failure, `problem` gets the file, the line and the
-// cause. Doubts that do not stop the reading go to standard error.
+// read as empty. `status` is always needed, and no column is that schema 1 lacks. Every row comes
+// with its figure. On failure, `problem` gets the file, the line and the cause. Doubts that do not
+// stop the reading go to standard error.
 bool results_read(const char *path, const char *needed, result_visitor visit, void *context,
                   text *problem);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/writer.h"
 #include "os/os.h"
 
 struct sheet {
@@ -13,13 +14,14 @@ struct sheet {
     int room, gap;     // the terminal's columns, or 0; spaces between cells
     int *widths;       // negative: aligned left
     string_list cells; // of a table, not yet printed
+    string_list keys;  // only for JSON
     text line;
 };
 
 bool option_format(const option *self, const char *value, text *problem) {
     const int choice = choice_index(self->choices, value);
     if (choice < 0) {
-        text_add(problem, "table, csv or csv-semicolon");
+        text_add(problem, "table, csv, csv-semicolon or jsonl");
         return false;
     }
     *(sheet_format *)self->target = (sheet_format)(FORMAT_TABLE + choice);
@@ -39,9 +41,9 @@ static int total_width(const sheet *s) {
     return total;
 }
 
-static int longest_word(const sheet *s, size_t column) {
+static int longest_word(const sheet *s, size_t first) {
     size_t longest = 0;
-    for (size_t at = column; at < s->cells.count; at += s->count) {
+    for (size_t at = first; at < s->cells.count; at += s->count) {
         for (const char *word = s->cells.items[at]; *word; word += strspn(word, " ")) {
             const size_t length = strcspn(word, " ");
             longest = MAX(longest, length);
@@ -148,7 +150,11 @@ void sheet_row(sheet *s, const cell *cells) {
         return;
     }
     text_clear(&s->line);
-    cells_add_csv(&s->line, cells, s->count, s->dialect);
+    if (s->keys.count > 0) {
+        cells_add_json(&s->line, &s->keys, cells);
+    } else {
+        cells_add_csv(&s->line, cells, s->count, s->dialect);
+    }
     fwrite(s->line.bytes, 1, s->line.length, s->stream);
 }
 
@@ -165,6 +171,9 @@ sheet *sheet_open(FILE *stream, const sheet_style *style, const sheet_column *co
         headings[i] = text_cell(columns[i].heading);
         s->widths[i] = columns[i].width;
         s->waits |= columns[i].width == 0;
+        if (style->format == FORMAT_JSONL) {
+            string_list_add(&s->keys, columns[i].heading);
+        }
     }
     // Columns that were asked for, such as a command, must stay fit to copy.
     s->room = style->columns.count == 0 ? os_terminal_columns(stream) : 0;
@@ -172,7 +181,7 @@ sheet *sheet_open(FILE *stream, const sheet_style *style, const sheet_column *co
     if (!s->waits && s->room > 0 && total_width(s) > s->room) {
         s->gap = 1;
     }
-    if (!style->no_header) {
+    if (!style->no_header && style->format != FORMAT_JSONL) {
         // The byte-order mark belongs to the start of a file, as the header does.
         fputs(s->dialect == CSV_SEMICOLONS ? "\xef\xbb\xbf" : "", stream);
         sheet_row(s, headings);
@@ -185,6 +194,7 @@ bool sheet_close(sheet *s) {
     print_table_rows(s);
     const bool written = fflush(s->stream) == 0 && !ferror(s->stream);
     text_free(&s->line);
+    string_list_free(&s->keys);
     free(s->widths);
     free(s);
     return written;

@@ -1,4 +1,5 @@
-// Rows of cells on a stream, as an aligned table or as CSV. All standard output goes through here.
+// Rows of cells on a stream, as an aligned table, CSV or JSON Lines. All standard output goes
+// through here.
 #pragma once
 
 #include <stdio.h>
@@ -6,7 +7,13 @@
 #include "cli/options.h"
 #include "record/cell.h"
 
-typedef enum { FORMAT_DEFAULT, FORMAT_TABLE, FORMAT_CSV, FORMAT_CSV_SEMICOLON } sheet_format;
+typedef enum {
+    FORMAT_DEFAULT,
+    FORMAT_TABLE,
+    FORMAT_CSV,
+    FORMAT_CSV_SEMICOLON,
+    FORMAT_JSONL
+} sheet_format;
 
 // What --format, --columns and --no-header asked for. Starts as {0}.
 typedef struct {
@@ -18,8 +25,8 @@ typedef struct {
 // The three entries of an option table that fill a sheet_style.
 // clang-format off
 #define SHEET_OPTIONS(style) \
-    {"format", 0, "FORMAT", "table, csv or csv-semicolon. Default: a table on a terminal, else csv.", \
-     option_format, &(style)->format, .choices = "table csv csv-semicolon"}, \
+    {"format", 0, "FORMAT", "table, csv, csv-semicolon or jsonl. Default: a table on a terminal, else csv.", \
+     option_format, &(style)->format, .choices = "table csv csv-semicolon jsonl"}, \
     {"columns", 0, "LIST", "Print only these columns. A name from params counts as a column.", \
      option_words, &(style)->columns}, \
     {"no-header", 0, NULL, "Leave out the header line.", option_flag, &(style)->no_header}

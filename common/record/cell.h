@@ -1,4 +1,4 @@
-// One typed value, and how it is spelled in a CSV and in a table.
+// One typed value, and how it is spelled in a table.
 #pragma once
 
 #include "base/text.h"
@@ -28,18 +28,6 @@ cell rate_cell(double rate);
 cell count_cell(cell_kind kind, int64_t count);
 bool cell_is_empty(cell value);
 bool cell_is_numeric(cell value);
-
-typedef enum {
-    CSV_COMMAS,
-    CSV_SEMICOLONS, // with decimal commas
-} csv_dialect;
-
-// Adds one CSV line. Text must already be clean (see text_add_clean).
-void cells_add_csv(text *out, const cell *cells, size_t count, csv_dialect dialect);
-
-// Whether the writer puts an apostrophe before `string`. It does so for text that a spreadsheet
-// would run, and for such text behind apostrophes, so that taking one off always undoes it.
-bool needs_apostrophe(const char *string);
 
 // Adds the value on one line, with its unit.
 void cell_add_readable(text *out, cell value);

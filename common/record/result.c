@@ -1,7 +1,9 @@
 #include "record/result.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,6 +65,16 @@ const column COLUMNS[COLUMN_COUNT] = {
     COLUMN(schema, CELL_COUNT),
     COLUMN(detail, CELL_TEXT),
     COLUMN(command, CELL_TEXT),
+    COLUMN(figure, CELL_RATE),
+    COLUMN(unit, CELL_TEXT),
+    COLUMN(operations, CELL_COUNT),
+    COLUMN(model, CELL_TEXT),
+    COLUMN(device_part, CELL_COUNT),
+    COLUMN(compute_units, CELL_COUNT),
+    COLUMN(clock_mhz, CELL_COUNT),
+    COLUMN(memory_bytes, CELL_BYTES),
+    COLUMN(cache_bytes, CELL_BYTES),
+    COLUMN(host_threads, CELL_COUNT),
 };
 
 const column *column_named(const char *name) {
@@ -75,7 +87,7 @@ const column *column_named(const char *name) {
 }
 
 result result_empty(void) {
-    result row = {.figure = NAN, .unit = "", .operations = ABSENT, .model = ""};
+    result row = {0};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         void *const member = (char *)&row + COLUMNS[i].offset;
         switch (COLUMNS[i].kind) {
@@ -120,11 +132,12 @@ cell result_field(const result *row, const char *name, text *storage) {
         return result_cell(row, which);
     }
     const char *const value = text_string(storage);
-    char *end = NULL;
-    const int64_t number = strtoll(value, &end, 10);
-    const bool plain = !*end && storage->length < 19 && value[0] != '+' && value[0] != '0' &&
-                       end != value && !isspace((unsigned char)value[0]);
-    return plain ? count_cell(CELL_COUNT, number) : text_cell(value);
+    // 007 and +7 stay text, so that they come out as they went in.
+    const int64_t number = strtoll(value, NULL, 10);
+    char plain[24];
+    snprintf(plain, sizeof plain, "%" PRId64, number);
+    return number != ABSENT && strcmp(plain, value) == 0 ? count_cell(CELL_COUNT, number)
+                                                         : text_cell(value);
 }
 
 static void add_percent_encoded(text *out, const char *string) {
@@ -192,23 +205,9 @@ uint64_t result_point_hash(const result *row) {
 }
 
 uint64_t result_device_hash(const result *row) {
-    const uint64_t hash = hash_string(hash_string(0, row->host), row->device);
+    const int64_t part = MAX(row->device_part, 0); // schema 1 has none
+    const uint64_t hash =
+        hash_string(hash_string(hash_bytes(0, &part, sizeof part), row->host), row->device);
     return *row->device_bus ? hash_string(hash, row->device_bus)
                             : hash_bytes(hash, &row->device_index, sizeof row->device_index);
-}
-
-void result_add_header(text *out, csv_dialect dialect) {
-    cell cells[COLUMN_COUNT];
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        cells[i] = text_cell(COLUMNS[i].name);
-    }
-    cells_add_csv(out, cells, COLUMN_COUNT, dialect);
-}
-
-void result_add_row(text *out, const result *row, csv_dialect dialect) {
-    cell cells[COLUMN_COUNT];
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        cells[i] = result_cell(row, &COLUMNS[i]);
-    }
-    cells_add_csv(out, cells, COLUMN_COUNT, dialect);
 }

@@ -3,7 +3,7 @@
 
 #include "record/cell.h"
 
-#define RESULT_SCHEMA 1
+#define RESULT_SCHEMA 2
 
 typedef enum {
     STATUS_OK,
@@ -51,7 +51,7 @@ typedef struct {
 } column;
 
 // In file order. New columns go at the end.
-enum { COLUMN_COUNT = 47 };
+enum { SCHEMA_1_COLUMN_COUNT = 47, COLUMN_COUNT = 57 };
 extern const column COLUMNS[COLUMN_COUNT];
 
 // NULL when there is no such column. Letter case does not matter.
@@ -78,9 +78,5 @@ bool result_has_note(const result *row, const char *note);
 // Equal for rows of the same point: `benchmark` to `params`, less `device_index`.
 uint64_t result_point_hash(const result *row);
 
-// Equal for rows of the same device: host, bus (else index) and name.
+// Equal for rows of the same device: host, bus (else index), part and name.
 uint64_t result_device_hash(const result *row);
-
-// The header line and a row's line, as a result file holds them.
-void result_add_header(text *out, csv_dialect dialect);
-void result_add_row(text *out, const result *row, csv_dialect dialect);

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "formats/writer.h"
+
 // A raw line is the columns that find its row, then the sample.
 static const char *const RAW_KEYS[] = {
     "benchmark", "variant",      "device_index",  "bytes",        "global_size", "local_size",

@@ -4,14 +4,14 @@ load common
 load rows
 
 @test "clean files come out byte for byte, under one header" {
-    echo "rate=10/7.012" | results >a.csv
-    echo 'rate=20;label=a "b", c' | results >b.csv
+    echo "rate=10/7.012" | results | clsweep merge - >a.csv
+    echo 'rate=20;label=a "b", c' | results | clsweep merge - >b.csv
     clsweep merge a.csv - -o all.csv <b.csv
     (cat a.csv && tail -n+2 b.csv) | cmp - all.csv
 }
 
 @test "a file can be cleaned in place, and foreign columns are named" {
-    echo "rate=10" | results >clean.csv
+    echo "rate=10" | results | clsweep merge - >clean.csv
     mlr --csv --ofs ';' cat -N mine clean.csv >a.csv
     chmod 640 a.csv
     run -0 clsweep merge a.csv -o a.csv
@@ -64,4 +64,13 @@ load rows
     printf '%s\n' "device=NVIDIA H200;label=new" "device=Other;label=newer" | results rate=1 >a.csv
     same "$(clsweep merge a.csv --where device=h200 | pick label)" new
     same "$(clsweep merge a.csv --where label=new | pick label)" new
+}
+
+@test "--format jsonl has numbers as numbers, null for empty, and text as it is" {
+    printf '%s\n' 'rate=7.012;label==a "b";params=N=0 M=007' | results >a.csv
+    same "$(clsweep merge a.csv --format jsonl --columns label,detail,N,M,unit)" \
+        '{"label":"=a \"b\"","detail":null,"N":0,"M":"007","unit":"GB/s"}'
+    same "$(clsweep merge a.csv --format jsonl --columns figure)" \
+        "{\"figure\":$(clsweep merge a.csv --columns figure --no-header | sed 's/0*$//')}"
+    same "$(clsweep merge a.csv --format jsonl | mlr --ijsonl --ocsv cat | head -1)" "$(clsweep merge a.csv | head -1)"
 }

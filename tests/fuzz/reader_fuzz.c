@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formats/reader.h"
+#include "formats/writer.h"
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
@@ -11,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 static void write_row(const result *row, void *context) {
     // A rate is written to four digits, so a second pass may round it once more.
     result stable = *row;
-    stable.gb_per_s = result_empty().gb_per_s;
+    stable.gb_per_s = stable.figure = result_empty().gb_per_s;
+    stable.unit = "";
     result_add_row(context, &stable, CSV_COMMAS);
 
     text scratch = {0};

@@ -9,6 +9,7 @@
 
 #include "formats/reader.h"
 #include "formats/records.h"
+#include "formats/writer.h"
 
 typedef struct {
     string_list columns;
@@ -120,6 +121,33 @@ static void rates_are_settled_by_bytes_and_time(void **state) {
     refuses(HEADER "ok;12. Mai;1205;100\n", "", "gb_per_s is '12. Mai', which is not a number");
 }
 
+static void figures_are_settled_as_rates_are(void **state) {
+    (void)state;
+#define FIGURE "status;figure;unit;operations;median_ns\n"
+    accepts(FIGURE "ok;66,144;GFLOP/s;66144000;1000\nok;66,144;gop/s;66144;1000\n"
+                   "ok;347;ns;1000;347120\nok;13.065;ns;;13065\nok;;GOP/s;30;2\n",
+            "figure unit", "66144.00,GFLOP/s\n66.14,GOP/s\n347.12,ns\n13065.00,ns\n15.00,GOP/s\n");
+    accepts(FIGURE "ok;20;GOP/s;10;1\n", "figure",
+            "doubt: f:2: figure is 20, but operations / median_ns is 10. Using figure.\n20.00\n");
+    refuses(FIGURE "ok;70.123;GOP/s;70123;10000\n", "", "figure is '70.123', which has lost its");
+    refuses(FIGURE "ok;1;MB/s;;\n", "", "f:2: unit is 'MB/s', not GB/s");
+}
+
+static void a_bandwidth_figure_is_gb_per_s(void **state) {
+    (void)state;
+    accepts("status,gb_per_s,figure,unit\nok,10,20,GB/s\nok,,30,GB/s\n", "gb_per_s figure",
+            "doubt: f:2: figure is 20, but gb_per_s is 10. Using "
+            "gb_per_s.\n10.00,10.00\n30.00,30.00\n");
+}
+
+static void rows_of_schema_1_get_a_figure(void **state) {
+    (void)state;
+    accepts("status,gb_per_s,median_ns\nok,12.5,8\nok,,900\nwrong,,\n"
+            "status,gb_per_s,median_ns,figure,unit,model\nok,,1,50,GFLOP/s,X\n",
+            "figure unit model", "12.50,GB/s,\n900.00,ns,\n,,\n50.00,GFLOP/s,X\n");
+    refuses("status,median_ns\n", "figure", "lacks a needed column: gb_per_s");
+}
+
 static void bad_numbers_are_named(void **state) {
     (void)state;
     static const char *const SPELLINGS[] = {
@@ -155,7 +183,7 @@ static void broken_files_are_refused_with_line_and_cause(void **state) {
     refuses("benchmark,bytes\n", "", "lacks a needed column: status");
     refuses("status,bytes,Bytes\n", "", "f:1: the header has two columns called bytes");
     refuses("a,b,1,ok,x\n" TOP, "", "f:1: a row comes before any clsweep header");
-    refuses("status,schema\nnovel,2\n", "", "f:2: the row has schema 2, which is newer");
+    refuses("status,schema\nnovel,3\n", "", "f:2: the row has schema 3, which is newer");
     refuses("status,schema\nok,1.100\n", "", "f:2: the row has schema 1100, which is newer");
     refuses("status;schema\nok;1 100\n", "", "f:2: the row has schema 1100, which is newer");
     refuses("benchmark,status,schema\nTotal,,32\n", "", "f:2: status is empty");
@@ -187,6 +215,9 @@ int main(void) {
         cmocka_unit_test(whole_numbers_in_every_spelling),
         cmocka_unit_test(the_rest_of_the_row_settles_a_lone_mark),
         cmocka_unit_test(rates_are_settled_by_bytes_and_time),
+        cmocka_unit_test(figures_are_settled_as_rates_are),
+        cmocka_unit_test(a_bandwidth_figure_is_gb_per_s),
+        cmocka_unit_test(rows_of_schema_1_get_a_figure),
         cmocka_unit_test(bad_numbers_are_named),
         cmocka_unit_test(text_stays_text),
         cmocka_unit_test(broken_files_are_refused_with_line_and_cause),

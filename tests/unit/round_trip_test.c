@@ -11,6 +11,8 @@
 #include <string.h>
 
 #include "formats/reader.h"
+#include "formats/writer.h"
+#include "record/figure.h"
 
 enum { CASES = 400, ROWS = 12 };
 
@@ -63,6 +65,8 @@ static void fill_row(sample *s, result *row) {
     if (row->bytes_moved > 0 && row->median_ns > 0) {
         row->gb_per_s = (double)row->bytes_moved / (double)row->median_ns;
     }
+    const figure_unit unit = row->bytes_moved > 0 ? (figure_unit)below(UNIT_COUNT) : UNIT_NS;
+    figure_put(row, figure_derived(row, unit));
 }
 
 typedef struct {
