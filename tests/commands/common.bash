@@ -39,3 +39,8 @@ contains() {
 lacks() {
     [[ $1 != *"$2"* ]] || { printf 'unexpected: %s\n        in: %s\n' "$2" "$1" >&2 && false; }
 }
+
+# Whether this is `scripts/test.sh exhaustive`, which has time for every case.
+exhaustive() {
+    [[ -n ${CLSWEEP_EXHAUSTIVE:-} ]]
+}
