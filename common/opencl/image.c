@@ -1,0 +1,46 @@
+#include "opencl/image.h"
+
+static const size_t ORIGIN[3] = {0};
+
+image image_create(scope *s, cl_image_format format, size_t width, size_t height, size_t depth) {
+    image made = {.size = {width, height, depth}};
+    if (!scope_ok(s)) {
+        return made;
+    }
+    const cl_image_desc shape = {
+        .image_type = depth > 1 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
+        .image_width = width,
+        .image_height = height,
+        .image_depth = depth,
+    };
+    cl_int code = CL_SUCCESS;
+    made.object = scope_own(
+        s, release_memory_object,
+        clCreateImage(s->session->context, CL_MEM_READ_WRITE, &format, &shape, NULL, &code));
+    if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
+        scope_fail(s, STATUS_SKIPPED, "the device has no images of this format");
+    } else if (code == CL_INVALID_IMAGE_SIZE) {
+        scope_fail(s, STATUS_SKIPPED, "the device has no images of %zu x %zu x %zu pixels", width,
+                   height, depth);
+    }
+    scope_check(s, code, "clCreateImage");
+    return made;
+}
+
+void image_store(scope *s, const image *to, const buffer *from) {
+    cl_event copied = NULL;
+    CHECK(s, clEnqueueCopyBufferToImage, session_queue(s, 0), from->object, to->object,
+          (size_t)from->guard_bytes, ORIGIN, to->size, 0, NULL, &copied);
+    scope_await(s, &copied);
+}
+
+void image_fetch(scope *s, const image *from, const buffer *to) {
+    cl_event copied = NULL;
+    CHECK(s, clEnqueueCopyImageToBuffer, session_queue(s, 0), from->object, to->object, ORIGIN,
+          from->size, (size_t)to->guard_bytes, 0, NULL, &copied);
+    scope_await(s, &copied);
+}
+
+void kernel_add_image(scope *s, kernel *k, const image *argument) {
+    kernel_add_value(s, k, &argument->object, sizeof argument->object);
+}
