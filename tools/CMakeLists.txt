@@ -10,10 +10,17 @@ foreach(name IN LISTS programs)
 endforeach()
 file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/programs.inc" CONTENT "${entries}")
 
+# From rows to comparisons, which clsweep-ab and the unit tests need too.
+file(GLOB shared_sources CONFIGURE_DEPENDS dataset/*.c table/*.c compare/*.c)
+add_library(clsweep_results STATIC ${shared_sources})
+target_include_directories(clsweep_results PUBLIC .)
+target_link_libraries(clsweep_results PUBLIC clsweep_core)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+list(REMOVE_ITEM sources ${shared_sources})
 add_executable(clsweep ${sources})
-target_include_directories(clsweep PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(clsweep PRIVATE clsweep_core)
+target_include_directories(clsweep PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(clsweep PRIVATE clsweep_results)
 
 file(GLOB scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/plots/*.gp")
 clsweep_embed(clsweep ${scripts} tools/report/report.css)

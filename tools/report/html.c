@@ -3,25 +3,13 @@
 #include <string.h>
 
 #include "report/page.h"
+#include "table/output.h"
 
 extern const char report_css[];
 
-static void add_escaped(text *out, const char *string) {
-    static const char SPECIAL[] = "&<>\"";
-    static const char *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-    for (; *string; string++) {
-        const char *const special = strchr(SPECIAL, *string);
-        if (special) {
-            text_add(out, ENTITIES[special - SPECIAL]);
-        } else {
-            text_add_bytes(out, string, 1);
-        }
-    }
-}
-
 static void add_element(text *out, const char *before, const char *string, const char *after) {
     text_add(out, before);
-    add_escaped(out, string);
+    add_markup_text(out, string);
     text_add(out, after);
 }
 

@@ -17,3 +17,16 @@ void write_whole_file(const char *path, const text *content) {
     die(EXIT_UNAVAILABLE, "cannot write %s: %s", to_stdout ? "standard output" : path,
         strerror(errno));
 }
+
+void add_markup_text(text *out, const char *string) {
+    static const char SPECIAL[] = "&<>\"";
+    static const char *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    for (; *string; string++) {
+        const char *const special = strchr(SPECIAL, *string);
+        if (special) {
+            text_add(out, ENTITIES[special - SPECIAL]);
+        } else {
+            text_add_bytes(out, string, 1);
+        }
+    }
+}
