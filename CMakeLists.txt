@@ -31,6 +31,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
 add_subdirectory(common)
+include(cmake/Answers.cmake)
 add_subdirectory(bench)
 add_subdirectory(tools)
 include(cmake/Install.cmake)

@@ -4,6 +4,7 @@
 #include "base/base.h"
 
 #define BEST_SUMMARY "Show the fastest row of each device, benchmark and size."
+#define SUMMARY_SUMMARY "Show what each device can do, on one screen."
 #define COMPARE_SUMMARY "Set devices, drivers or runs side by side, or gate a change."
 #define MERGE_SUMMARY "Join result files into one clean CSV."
 #define PLOT_SUMMARY "Draw pictures of result files."
@@ -14,3 +15,4 @@ exit_status compare_main(int argc, char **argv);
 exit_status merge_main(int argc, char **argv);
 exit_status plot_main(int argc, char **argv);
 exit_status report_main(int argc, char **argv);
+exit_status summary_main(int argc, char **argv);

@@ -15,9 +15,9 @@ typedef struct {
 
 static const command COMMANDS[] = {
 #include "programs.inc"
-    {"best", BEST_SUMMARY, best_main},       {"compare", COMPARE_SUMMARY, compare_main},
-    {"merge", MERGE_SUMMARY, merge_main},    {"plot", PLOT_SUMMARY, plot_main},
-    {"report", REPORT_SUMMARY, report_main},
+    {"summary", SUMMARY_SUMMARY, summary_main}, {"best", BEST_SUMMARY, best_main},
+    {"compare", COMPARE_SUMMARY, compare_main}, {"merge", MERGE_SUMMARY, merge_main},
+    {"plot", PLOT_SUMMARY, plot_main},          {"report", REPORT_SUMMARY, report_main},
 };
 
 static const char *const EXAMPLES[] = {
@@ -25,6 +25,8 @@ static const char *const EXAMPLES[] = {
     "List the OpenCL devices.",
     "clsweep run -o gpu.csv",
     "Run the whole suite into one file.",
+    "clsweep summary gpu.csv",
+    "Show what the device can do, on one screen.",
     "clsweep memset --size 256M --local all",
     "Run one benchmark over the values you choose.",
     "clsweep best gpu.csv",

@@ -6,6 +6,8 @@
 #include "base/units.h"
 
 const char *const UNIT_NAMES[UNIT_COUNT] = {"GB/s", "GFLOP/s", "GOP/s", "ns"};
+const char *const UNIT_QUANTITIES[UNIT_COUNT] = {"bandwidth", "arithmetic rate", "operation rate",
+                                                 "time"};
 
 figure_unit unit_named(const char *name) {
     figure_unit unit = 0;
@@ -34,6 +36,15 @@ figure figure_of(const result *row) {
     }
     return row->gb_per_s > 0 ? (figure){row->gb_per_s, UNIT_GB_PER_S}
                              : figure_derived(row, UNIT_NS);
+}
+
+figure figure_waited(const result *row) {
+    figure f = figure_of(row);
+    if (row->median_ns > 0 && row->wall_ns > row->median_ns) {
+        const double slowdown = (double)row->wall_ns / (double)row->median_ns;
+        f.value = figure_is_rate(f) ? f.value / slowdown : f.value * slowdown;
+    }
+    return f;
 }
 
 void figure_put(result *row, figure f) {

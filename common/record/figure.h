@@ -7,6 +7,7 @@
 typedef enum { UNIT_GB_PER_S, UNIT_GFLOP_PER_S, UNIT_GOP_PER_S, UNIT_NS, UNIT_COUNT } figure_unit;
 
 extern const char *const UNIT_NAMES[UNIT_COUNT];
+extern const char *const UNIT_QUANTITIES[UNIT_COUNT]; // "bandwidth", "time"
 
 // In any letter case. UNIT_COUNT when there is no such unit.
 figure_unit unit_named(const char *name);
@@ -21,6 +22,8 @@ figure figure_derived(const result *row, figure_unit unit);
 
 // The figure of an ok row, also of one that has only the columns of schema 1.
 figure figure_of(const result *row);
+// The same by the host's clock, with the launch and the wait.
+figure figure_waited(const result *row);
 void figure_put(result *row, figure f);
 
 bool figure_exists(figure f);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "record/figure.h"
-
 static int first_difference(const int *orders, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (orders[i] != 0) {
@@ -44,18 +42,12 @@ int order_points(const result *a, const result *b) {
 int order_devices(const result *a, const result *b) {
     // The index counts only where there is no bus: it changes with the loader.
     return FIRST_DIFFERENCE(ORDER(is_host_row(a), is_host_row(b)), BY_TEXT(host), BY_TEXT(device),
-                            BY_TEXT(device_bus), *a->device_bus ? 0 : BY_NUMBER(device_index));
+                            BY_TEXT(device_bus), *a->device_bus ? 0 : BY_NUMBER(device_index),
+                            ORDER(MAX(a->device_part, 0), MAX(b->device_part, 0)));
 }
 
 int order_setups(const result *a, const result *b) {
     return FIRST_DIFFERENCE(order_devices(a, b), BY_TEXT(driver), BY_TEXT(label));
-}
-
-int order_figures(const result *a, const result *b) {
-    const figure left = figure_of(a);
-    const figure right = figure_of(b);
-    return FIRST_DIFFERENCE(ORDER(left.unit, right.unit), ORDER(1, figure_ratio(left, right)),
-                            BY_NUMBER(median_ns));
 }
 
 static int order_cells(cell a, cell b) {
@@ -90,14 +82,6 @@ uint64_t fields_hash(const result *row, const string_list *names) {
     }
     text_free(&storage);
     return hash;
-}
-
-bool is_host_row(const result *row) {
-    return strcmp(row->device_type, "host") == 0;
-}
-
-bool is_cache_sized(const result *row) {
-    return result_has_note(row, "cache-sized");
 }
 
 static void add_word(text *out, const char *word) {

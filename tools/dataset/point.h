@@ -1,9 +1,7 @@
 // How rows are ordered, keyed and put into words.
 #pragma once
 
-#include "record/result.h"
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+#include "summary/rivals.h"
 
 // Orders for qsort. Each refines the one before: the benchmark, the work (with variant, memory and
 // data), the size, and the rest of the point.
@@ -15,15 +13,9 @@ int order_points(const result *a, const result *b);
 int order_devices(const result *a, const result *b);
 int order_setups(const result *a, const result *b);
 
-// The better figure first. Rates come before times, and a tie goes to the shorter run.
-int order_figures(const result *a, const result *b);
-
 // By, and equal for, the values of columns or of names from params.
 int order_fields(const result *a, const result *b, const string_list *names);
 uint64_t fields_hash(const result *row, const string_list *names);
-
-bool is_host_row(const result *row);
-bool is_cache_sized(const result *row);
 
 // Adds "transfer write", followed by the memory and data kinds if asked: "transfer write pinned".
 void add_work(text *out, const result *row, bool memory, bool data);

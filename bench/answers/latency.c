@@ -1,0 +1,12 @@
+#include "summary/answers.h"
+
+static const answer CLOSING[] = {
+    {answer_best, "One dependent load", {.variants = "chase"}},
+    {answer_cache_levels, "The caches end at"},
+    {0},
+};
+
+static const summary_line LINES[] = {{"latency", 400, .has_cache_levels = true}, {0}};
+
+const answers latency_answers = {CLOSING, LINES, .summary_says_all = true,
+                                 .size_name = "working set"};

@@ -1,0 +1,183 @@
+#include "summary/findings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/options.h"
+
+enum { MOST_FINDINGS = 4096, MOST_REPEATS = 32 };
+
+typedef struct finding {
+    result row;
+    uint64_t point;
+    uint64_t kind; // equal for rows that differ only in shape
+    size_t repeats;
+    double figures[MOST_REPEATS], medians_ns[MOST_REPEATS], walls_ns[MOST_REPEATS]; // ascending
+    char strings[];
+} finding;
+
+static uint64_t kind_of(const result *row) {
+    const int64_t numbers[] = {row->bytes, row->pattern_bytes, row->offset_bytes, row->status,
+                               row->local_size == 0};
+    const char *const words[] = {row->benchmark, row->variant, row->memory, row->data};
+    uint64_t hash = hash_bytes(problem_hash(row), numbers, sizeof numbers);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        hash = hash_string(hash, words[i]);
+    }
+    return hash;
+}
+
+static finding *finding_make(const result *row) {
+    size_t bytes = 0;
+    for (const column *c = COLUMNS; c < COLUMNS + COLUMN_COUNT; c++) {
+        bytes += c->kind == CELL_TEXT ? strlen(result_cell(row, c).string) + 1 : 0;
+    }
+    finding *const f = allocate(1, sizeof *f + bytes);
+    *f = (finding){*row, result_point_hash(row), kind_of(row)};
+    char *next = f->strings;
+    for (const column *c = COLUMNS; c < COLUMNS + COLUMN_COUNT; c++) {
+        if (c->kind == CELL_TEXT) {
+            const char **const string = (const char **)((char *)&f->row + c->offset);
+            const size_t size = strlen(*string) + 1;
+            *string = memcpy(next, *string, size);
+            next += size;
+        }
+    }
+    return f;
+}
+
+// Puts `value` among the `count` sorted values, and returns their new median.
+static double median_with(double *sorted, size_t count, double value) {
+    size_t at = count;
+    for (; at > 0 && sorted[at - 1] > value; at--) {
+        sorted[at] = sorted[at - 1];
+    }
+    sorted[at] = value;
+    return (sorted[count / 2] + sorted[(count + 1) / 2]) / 2;
+}
+
+static int64_t median_time_with(double *sorted, size_t count, int64_t ns) {
+    return llround(fmin(median_with(sorted, count, (double)MAX(ns, 0)), 0x1p62));
+}
+
+static void pool(finding *f, const result *row) {
+    figure pooled = figure_of(row);
+    if (figure_exists(pooled) && pooled.unit == figure_of(&f->row).unit &&
+        f->row.status == STATUS_OK && f->repeats < MOST_REPEATS) {
+        pooled.value = median_with(f->figures, f->repeats, pooled.value);
+        figure_put(&f->row, pooled);
+        f->row.median_ns = median_time_with(f->medians_ns, f->repeats, row->median_ns);
+        f->row.wall_ns = median_time_with(f->walls_ns, f->repeats++, row->wall_ns);
+    }
+}
+
+static int leaders_first(const void *left, const void *right) {
+    const finding *const a = *(finding *const *)left;
+    const finding *const b = *(finding *const *)right;
+    return a->row.bytes != b->row.bytes ? ORDER(b->row.bytes, a->row.bytes)
+           : a->kind != b->kind         ? ORDER(a->kind, b->kind)
+                                        : order_figures(&a->row, &b->row);
+}
+
+// Keeps the first few of each kind, in case a later repeat unseats the leader. If that leaves too
+// little room the smallest sizes go, because answers lead with the largest.
+static void make_room(findings *self) {
+    enum { RUNNERS_UP = 3 };
+    qsort(self->items, self->count, sizeof(finding *), leaders_first);
+    size_t kept = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        finding *const f = self->items[i];
+        if (kept == MOST_FINDINGS * 3 / 4 ||
+            (kept > RUNNERS_UP && self->items[kept - RUNNERS_UP - 1]->kind == f->kind)) {
+            free(f);
+        } else {
+            self->items[kept++] = f;
+        }
+    }
+    self->count = kept;
+}
+
+void findings_add(findings *self, const result *row) {
+    if (!figure_exists(figure_of(row)) && !status_is_failure(row->status)) {
+        return;
+    }
+    if (self->count == MOST_FINDINGS) {
+        make_room(self);
+    }
+    const uint64_t point = result_point_hash(row);
+    size_t at = 0;
+    while (at < self->count && self->items[at]->point != point) {
+        at++;
+    }
+    if (at == self->count) {
+        self->items = reallocate(self->items, ++self->count, sizeof(finding *));
+        self->items[at] = finding_make(row);
+    } else if (row->status != STATUS_OK && self->items[at]->row.status != STATUS_WRONG) {
+        free(self->items[at]);
+        self->items[at] = finding_make(row);
+    }
+    pool(self->items[at], row);
+}
+
+void findings_free(findings *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        free(self->items[i]);
+    }
+    free(self->items);
+}
+
+static bool is_among(const char *choices, const char *word) {
+    return !choices || !*word || choice_index(choices, word) >= 0;
+}
+
+static bool matches(const result *row, const query *q) {
+    return (!q->bytes || row->bytes == q->bytes) && (row->status != STATUS_OK) == q->failed &&
+           (!q->benchmark || strcmp(row->benchmark, q->benchmark) == 0) &&
+           is_among(q->variants, row->variant) && is_among(q->memory, row->memory) &&
+           is_among(q->data, row->data) && (!q->automatic || row->local_size == 0) &&
+           (!q->pattern_bytes || row->pattern_bytes == q->pattern_bytes) &&
+           (!q->problem || problem_hash(row) == q->problem);
+}
+
+const result *findings_next(const findings *self, const query *wanted, size_t *cursor) {
+    while (*cursor < self->count) {
+        const result *const row = &self->items[(*cursor)++]->row;
+        if (matches(row, wanted)) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
+// Of two rows, the one for which this is higher wins whatever their figures.
+static int64_t size_rank(const result *row, size_rule rule) {
+    return rule == AT_ANY_SIZE || (rule == BEYOND_CACHES && !is_cache_sized(row)) ? INT64_MAX
+                                                                                  : row->bytes;
+}
+
+const result *findings_best(const findings *self, const query *wanted) {
+    const result *best = NULL;
+    for (; self; self = self->host) {
+        const result *row = NULL;
+        for (size_t cursor = 0; (row = findings_next(self, wanted, &cursor));) {
+            const int larger =
+                best ? ORDER(size_rank(row, wanted->best), size_rank(best, wanted->best)) : 1;
+            best = larger > 0 || (larger == 0 && order_figures(row, best) < 0) ? row : best;
+        }
+    }
+    return best;
+}
+
+const result *findings_next_size(const findings *self, query wanted, const result *previous) {
+    const int64_t after = previous ? previous->bytes : 0;
+    const result *next = NULL;
+    const result *row = NULL;
+    for (size_t cursor = 0; (row = findings_next(self, &wanted, &cursor));) {
+        if (row->bytes > after && (!next || row->bytes < next->bytes ||
+                                   (row->bytes == next->bytes && order_figures(row, next) < 0))) {
+            next = row;
+        }
+    }
+    return next;
+}

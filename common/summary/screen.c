@@ -1,0 +1,247 @@
+#include "summary/screen.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "os/os.h"
+
+// A line takes the place of an earlier one of its name only if that has no figure.
+static void offer(headlines *all, headline offered) {
+    size_t at = 0;
+    for (; at < all->count && all->items[at].line->place <= offered.line->place; at++) {
+        if (strcmp(all->items[at].line->name, offered.line->name) == 0) {
+            all->items[at] = all->items[at].row->status == STATUS_OK ? all->items[at] : offered;
+            return;
+        }
+    }
+    if (all->count < MOST_HEADLINES) {
+        memmove(all->items + at + 1, all->items + at, (all->count++ - at) * sizeof offered);
+        all->items[at] = offered;
+    }
+}
+
+headlines headlines_of(const findings *found) {
+    headlines all = {found};
+    for (const benchmark_answers *b = DECLARED_ANSWERS; b->benchmark; b++) {
+        for (const summary_line *line = b->declared->lines; line && line->name; line++) {
+            query rows = query_of(line->rows, b->benchmark);
+            const result *row = findings_best(found, &rows);
+            if (line->has_cache_levels) {
+                all.caches = cache_levels_of(found, rows);
+            }
+            rows.failed = true;
+            row = row ? row : findings_next(found, &rows, &(size_t){0});
+            if (row) {
+                offer(&all, (headline){line, row});
+            }
+        }
+    }
+    return all;
+}
+
+// Whether the figure may be a cache's although the line is not about one. Files of schema 1 have
+// that note on transfers across a bus too.
+static bool is_flattered(const headline *h) {
+    return h->row->status == STATUS_OK && is_cache_sized(h->row) &&
+           h->line->rows.best != AT_ANY_SIZE &&
+           !(h->line->crosses_bus && strcmp(h->row->device_type, "cpu") != 0);
+}
+
+void headline_add_detail(text *out, const headlines *all, const headline *one) {
+    const result *const row = one->row;
+    const summary_line *const line = one->line;
+    if (row->status != STATUS_OK) {
+        text_add(out, "see clsweep report");
+        return;
+    }
+    if (row->bytes > 0 && !answers_of(row->benchmark)->size_is_derived) {
+        text_printf(out, "at %s", readable_bytes(row->bytes).s);
+    }
+    const char *const remarks[] = {line->remark, line->crosses_bus ? row->memory : NULL,
+                                   is_flattered(one) ? "cache-sized" : NULL,
+                                   result_has_note(row, "noisy") ? "noisy" : NULL};
+    for (size_t i = 0; i < COUNT_OF(remarks); i++) {
+        if (remarks[i] && *remarks[i]) {
+            text_join(out, ", ", remarks[i]);
+        }
+    }
+    if (line->crosses_bus && figure_ratio(figure_waited(row), figure_of(row)) < 0.95) {
+        text_printf(out, " (%s with the wait)", readable_rate(figure_waited(row).value).s);
+    }
+    const char *separator = "; ";
+    for (size_t i = 0; i < COUNT_OF(line->besides) && line->besides[i].label; i++) {
+        const query rows = query_of(line->besides[i].rows, row->benchmark);
+        const result *const other = findings_best(all->found, &rows);
+        if (other && other != row) {
+            text_join(out, separator, line->besides[i].label);
+            text_add(out, " ");
+            figure_add(out, figure_of(other));
+            separator = ", ";
+        }
+    }
+}
+
+static void add_facts(text *out, const result *row) {
+    if (row->compute_units > 0) {
+        text_printf(out, "%" PRId64 " compute unit%s, ", row->compute_units,
+                    row->compute_units > 1 ? "s" : "");
+    }
+    if (row->clock_mhz > 0) {
+        text_printf(out, "%" PRId64 " MHz, ", row->clock_mhz);
+    }
+    if (row->memory_bytes > 0) {
+        text_printf(out, "%s, ", readable_bytes(row->memory_bytes).s);
+    }
+    text_printf(out, "driver %s", *row->driver ? row->driver : "unknown");
+}
+
+static void take_cell(screen *s, text *value) {
+    string_list_add(&s->cells, text_string(value));
+    text_clear(value);
+}
+
+static void add_line(screen *s, const headlines *devices, size_t count, const char *name) {
+    text value = {0};
+    string_list_add(&s->cells, name);
+    for (const headlines *device = devices; device < devices + count; device++) {
+        const headline *h = device->items;
+        while (h < device->items + device->count && strcmp(h->line->name, name) != 0) {
+            h++;
+        }
+        if (h == device->items + device->count) {
+            text_add(&value, "-");
+        } else if (h->row->status != STATUS_OK) {
+            text_add(&value, STATUS_NAMES[h->row->status]);
+        } else {
+            text_add(&value, count > 1 && is_flattered(h) ? "(cache) " : "");
+            figure_add(&value, figure_of(h->row));
+        }
+        take_cell(s, &value);
+        if (count == 1) {
+            headline_add_detail(&value, device, h);
+            take_cell(s, &value);
+        }
+    }
+    text_free(&value);
+}
+
+static void add_cache_levels(screen *s, const headlines *devices, size_t count) {
+    size_t levels = 0;
+    for (size_t i = 0; i < count; i++) {
+        levels += devices[i].caches.count;
+    }
+    if (levels == 0) {
+        return;
+    }
+    text value = {0};
+    string_list_add(&s->cells, count == 1 ? "cache levels" : "caches end at");
+    for (size_t i = 0; i < count; i++) {
+        if (count == 1) {
+            text_printf(&value, "%zu", levels);
+            take_cell(s, &value);
+            text_add(&value, "end at ");
+        }
+        text_add(&value, devices[i].caches.count > 0 ? "" : "-");
+        cache_levels_add(&value, &devices[i].caches, count == 1);
+        take_cell(s, &value);
+    }
+    text_free(&value);
+}
+
+screen screen_make(const screen_device *devices, size_t count) {
+    screen s = {.columns = count == 1 ? 3 : count + 1, .figure_columns = count};
+    headlines *const each = allocate(count, sizeof *each);
+    headlines any = {0};
+    string_list_add(&s.cells, "line");
+    for (size_t i = 0; i < count; i++) {
+        each[i] = headlines_of(devices[i].found);
+        for (size_t at = 0; at < each[i].count; at++) {
+            offer(&any, each[i].items[at]);
+        }
+        string_list_add(&s.cells, count == 1 ? "figure" : devices[i].name);
+    }
+    if (count == 1) {
+        string_list_add(&s.cells, "detail");
+    }
+    for (size_t at = 0; at < any.count; at++) {
+        add_line(&s, each, count, any.items[at].line->name);
+        if (any.items[at].line->has_cache_levels) {
+            add_cache_levels(&s, each, count);
+        }
+    }
+    free(each);
+    return s;
+}
+
+cell screen_cell(const screen *s, size_t index) {
+    cell value = text_cell(s->cells.items[index]);
+    value.is_figure = index % s->columns > 0 && index % s->columns <= s->figure_columns;
+    return value;
+}
+
+static bool print_table(FILE *stream, const screen_device *devices, size_t count) {
+    screen s = screen_make(devices, count);
+    sheet_column *const columns = allocate(s.columns, sizeof *columns);
+    cell *const cells = allocate(s.columns, sizeof *cells);
+    for (size_t i = 0; i < s.columns; i++) {
+        columns[i].heading = i > 0 ? s.cells.items[i] : "";
+    }
+    sheet *const out = sheet_open(stream, &(sheet_style){FORMAT_TABLE, .no_header = count == 1},
+                                  columns, s.columns);
+    for (size_t i = s.columns; i < s.cells.count; i++) {
+        cells[i % s.columns] = screen_cell(&s, i);
+        if ((i + 1) % s.columns == 0) {
+            sheet_row(out, cells);
+        }
+    }
+    free(cells);
+    free(columns);
+    string_list_free(&s.cells);
+    return sheet_close(out);
+}
+
+static void print_title(FILE *stream, const screen_device *device) {
+    text facts = {0};
+    text title = {0};
+    add_facts(&facts, headlines_of(device->found).items[0].row);
+    text_add_line(&title, device->name);
+    fprintf(stream, "%s\n", text_string(&title));
+    text_clear(&title);
+    text_add_line(&title, facts.bytes);
+    fprintf(stream, "%s\n", text_string(&title));
+    text_free(&title);
+    text_free(&facts);
+}
+
+size_t screen_keep_devices_with_lines(screen_device *devices, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (headlines_of(devices[i].found).count > 0) {
+            devices[kept++] = devices[i];
+        }
+    }
+    return kept;
+}
+
+bool screen_print(FILE *stream, const screen_device *devices, size_t count) {
+    enum { NAMES_WIDTH = 13, LEAST_COLUMN_WIDTH = 22 };
+    const int terminal = os_terminal_columns(stream);
+    bool written = true;
+    for (size_t first = 0, end = 0; first < count && written; first = end) {
+        size_t width = NAMES_WIDTH;
+        for (; end < count; end++) {
+            width += 2 + MAX(display_width(devices[end].name), LEAST_COLUMN_WIDTH);
+            if (end - first >= 2 && width > (terminal > 0 ? (size_t)terminal : 160)) {
+                break;
+            }
+        }
+        fputs(first > 0 ? "\n" : "", stream);
+        if (end - first == 1) {
+            print_title(stream, &devices[first]);
+        }
+        written = print_table(stream, devices + first, end - first);
+    }
+    return written;
+}
