@@ -1,12 +1,25 @@
 #!/usr/bin/env bash
-# Fuzzes the CSV reader with libFuzzer, AddressSanitizer and UBSan. Needs clang.
-# Usage: scripts/fuzz.sh [SECONDS]. The corpus and any crashing input stay in build-fuzz/.
+# Fuzzes the readers of users' text and files with libFuzzer, AddressSanitizer and UBSan. Needs
+# clang. Usage: scripts/fuzz.sh [SECONDS [TARGET...]], where a TARGET is reader (of CSV), expression
+# or npy. Each gets SECONDS. The corpus and any crashing input stay in build-fuzz/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-mkdir -p build-fuzz/corpus
-clang -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-    -D_GNU_SOURCE -DCLSWEEP_VERSION='"fuzz"' -Icommon \
-    tests/fuzz/reader_fuzz.c common/{base,cli,results}/*.c -lcsv -lm -o build-fuzz/reader_fuzz
-build-fuzz/reader_fuzz -max_total_time="${1:-600}" -max_len=4096 -timeout=5 -print_final_stats=1 \
-    -artifact_prefix=build-fuzz/ build-fuzz/corpus tests/fuzz/seeds
+seconds=${1:-600}
+targets=("${@:2}")
+((${#targets[@]} > 0)) || targets=(reader expression npy)
+
+for target in "${targets[@]}"; do
+    case $target in
+    reader) sources=(common/{cli,record,formats}/*.c common/os/posix_*.c -lcsv -ljansson) ;;
+    expression) sources=(common/sweep/{expression,evaluation}.c) ;;
+    npy) sources=(bench/kernel/{npy,types}.c) ;;
+    *) echo "there is no target '$target'" >&2 && exit 2 ;;
+    esac
+    mkdir -p "build-fuzz/$target-corpus"
+    clang -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+        -D_GNU_SOURCE -DCLSWEEP_VERSION='"fuzz"' -Icommon -Ibench \
+        "tests/fuzz/${target}_fuzz.c" common/base/*.c "${sources[@]}" -lm -o "build-fuzz/$target"
+    "build-fuzz/$target" -max_total_time="$seconds" -max_len=4096 -timeout=5 -print_final_stats=1 \
+        -artifact_prefix=build-fuzz/ "build-fuzz/$target-corpus" "tests/fuzz/seeds/$target"
+done
