@@ -293,6 +293,13 @@ static void learn_rate_mark(decoder *d, const char *field) {
     }
 }
 
+// Such a row stands below the current header if version 0.1.0 or `tail -n +2` added it there.
+static bool is_whole_in_schema_1(const decoder *d, const record *source) {
+    return source->count == SCHEMA_1_COLUMN_COUNT &&
+           d->position[SCHEMA_1_COLUMN_COUNT - 1] == SCHEMA_1_COLUMN_COUNT - 1 &&
+           strcmp(field_of(d, source, d->schema_column), "1") == 0;
+}
+
 static bool has_sound_shape(const decoder *d, const record *source, text *cause) {
     size_t count = source->count;
     while (count > d->most_fields && is_blank(source->fields[count - 1])) {
@@ -303,7 +310,8 @@ static bool has_sound_shape(const decoder *d, const record *source, text *cause)
                     count + 1);
     } else if (source->quotes == QUOTES_UNCLOSED) {
         text_add(cause, "the row is torn: the file ends inside quotes");
-    } else if (count < d->least_fields || count > d->most_fields) {
+    } else if ((count < d->least_fields && !is_whole_in_schema_1(d, source)) ||
+               count > d->most_fields) {
         text_printf(cause, "the row %s: it has %zu field%s and the header has %zu",
                     count < d->least_fields ? "is torn" : "is too long, or two rows run together",
                     count, count == 1 ? "" : "s", d->most_fields);

@@ -113,3 +113,14 @@ void cells_add_json(text *out, const string_list *names, const cell *cells) {
     text_free(&scratch);
     json_decref(object);
 }
+
+void warn_if_not_named_csv(const char *path) {
+    const char *const dot = strrchr(path, '.');
+    const char *const ending = dot ? dot : "";
+    if (strcasecmp(ending, ".json") == 0 || strcasecmp(ending, ".jsonl") == 0) {
+        complain("%s gets CSV, whatever its name. --format jsonl prints JSON Lines.", path);
+    } else if (strcasecmp(ending, ".xlsx") == 0) {
+        complain("%s gets CSV, whatever its name. A spreadsheet opens it if it ends in .csv.",
+                 path);
+    }
+}

@@ -21,3 +21,6 @@ void result_add_row(text *out, const result *row, csv_dialect dialect);
 
 // Adds one line with a JSON object. A number has the digits that it has in a CSV.
 void cells_add_json(text *out, const string_list *names, const cell *cells);
+
+// For a file that is about to get CSV: says so if its name promises JSON or a workbook.
+void warn_if_not_named_csv(const char *path);

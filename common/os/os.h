@@ -30,19 +30,33 @@ int os_terminal_columns(FILE *stream); // 0 when it is no terminal
 // Adds another name for `path`, with no spaces or quotes, that lasts as long as this process.
 void os_plain_name(const char *path, text *out);
 int os_open_for_reading(const char *path);
-int os_open_for_append(const char *path);
 int64_t os_file_bytes(int descriptor); // 0 for a pipe or a device
-// Writes all the bytes or, as far as the file allows, none of them.
-bool os_append_whole(int descriptor, const void *bytes, size_t length);
+bool os_write_all(int descriptor, const void *bytes, size_t length);
+void os_cut_back(int descriptor, int64_t bytes); // as far as the file allows; keeps errno
+FILE *os_read_from_start(int descriptor);        // the caller closes both
 bool os_read_at(int descriptor, void *bytes, size_t length, int64_t offset);
 bool os_write_at(int descriptor, const void *bytes, size_t length, int64_t offset);
-int os_scratch_file(void); // has no name; workers share it
+int os_scratch_file(void); // in os_temporary_folder; has no name; workers share it
+const char *os_temporary_folder(void);
 void os_close(int descriptor);
 
 // Advisory locks, which end with the process. os_open_lock's file is shared between users.
 int os_open_lock(const char *path);
 bool os_lock(int descriptor, bool wait);
-void os_unlock(int descriptor);
+
+// A file that is open for reading and appending, and that nobody else holds.
+typedef struct {
+    int descriptor;
+    int lock; // where the system needs a descriptor of its own for that, else -1
+} os_held_file;
+
+// Creates the file if need be, and waits for its holder. Should the holder replace it, this gets
+// the new one. A pipe or a device is opened for writing only, which waits for a pipe's reader.
+bool os_hold(os_held_file *file, const char *path);
+void os_let_go(os_held_file *file);  // keeps errno
+bool os_is_stream(const char *path); // a pipe or a device
+// Whether another process on this host has the file open for writing, as far as can be seen.
+bool os_has_other_writer(const os_held_file *file);
 
 // ---- Processes (posix_process.c)
 
@@ -78,7 +92,8 @@ void os_replace_process(const char *path, char *const *arguments);
 
 // ---- Output files and helper programs (posix_output.c)
 
-// A file that takes the place of its path only once it is whole.
+// A file that takes the place of its path only once it is whole. It gets the old one's mode, and
+// a symbolic link stays. One may be open at a time, and a signal that ends the program removes it.
 typedef struct {
     FILE *stream;
     char *path, *draft_path; // NULL when `stream` writes straight to a device or a pipe
@@ -88,6 +103,8 @@ bool os_draft_open(os_draft *draft, const char *path);
 // Both close the stream and free the draft. After a failure the old file is as it was.
 bool os_draft_commit(os_draft *draft);
 void os_draft_discard(os_draft *draft);
+// Commits the draft of a file that is held, and lets go of that.
+bool os_draft_commit_over(os_draft *draft, os_held_file *old);
 
 bool os_make_folders(const char *path);          // with its parents; one that exists is fine
 bool os_same_path(const char *a, const char *b); // whether both name one existing file

@@ -2,6 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -38,30 +41,31 @@ void os_plain_name(const char *path, text *out) {
     text_printf(out, "/proc/%d/fd/%d", getpid(), open(path, O_PATH | O_CLOEXEC));
 }
 
-int os_open_for_append(const char *path) {
-    return open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-}
-
 int64_t os_file_bytes(int descriptor) {
     struct stat status;
     return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
 }
 
-bool os_append_whole(int descriptor, const void *bytes, size_t length) {
-    const int64_t before = os_file_bytes(descriptor);
+bool os_write_all(int descriptor, const void *bytes, size_t length) {
     for (size_t done = 0; done < length;) {
         const ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
-        if (written >= 0) {
-            done += (size_t)written;
-        } else if (errno != EINTR) {
-            const int cause = errno;
-            // A pipe or a device cannot be cut back; the cause to report is the same either way.
-            (void)!ftruncate(descriptor, before);
-            errno = cause;
+        if (written < 0 && errno != EINTR) {
             return false;
         }
+        done += (size_t)MAX(written, 0);
     }
     return true;
+}
+
+void os_cut_back(int descriptor, int64_t bytes) {
+    const int cause = errno;
+    (void)!ftruncate(descriptor, bytes);
+    errno = cause;
+}
+
+FILE *os_read_from_start(int descriptor) {
+    return lseek(descriptor, 0, SEEK_SET) == 0 ? fdopen(fcntl(descriptor, F_DUPFD_CLOEXEC, 3), "r")
+                                               : NULL;
 }
 
 // One call moves under 2 GiB, and may move less than it was asked to.
@@ -86,13 +90,22 @@ bool os_write_at(int descriptor, const void *bytes, size_t length, int64_t offse
     return move_at(descriptor, NULL, bytes, length, offset);
 }
 
+const char *os_temporary_folder(void) {
+    const char *const folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
 int os_scratch_file(void) {
-    FILE *const file = tmpfile();
-    if (!file) {
-        return -1;
+    text name = {0};
+    text_printf(&name, "%s/clsweep-XXXXXX", os_temporary_folder());
+    const int created = mkostemp(name.bytes, O_CLOEXEC);
+    int descriptor = -1;
+    if (created >= 0) {
+        unlink(name.bytes);
+        descriptor = fcntl(created, F_DUPFD_CLOEXEC, 3); // never that of a closed standard stream
+        close(created);
     }
-    const int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, 3);
-    fclose(file);
+    text_free(&name);
     return descriptor;
 }
 
@@ -116,6 +129,53 @@ bool os_lock(int descriptor, bool wait) {
     return flock(descriptor, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
 }
 
-void os_unlock(int descriptor) {
-    flock(descriptor, LOCK_UN);
+static bool is_file_at(int descriptor, const char *path) {
+    struct stat opened;
+    struct stat named;
+    return fstat(descriptor, &opened) == 0 && stat(path, &named) == 0 &&
+           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+bool os_is_stream(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+bool os_hold(os_held_file *file, const char *path) {
+    *file = (os_held_file){-1, -1};
+    if (os_is_stream(path)) {
+        file->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+        return file->descriptor >= 0;
+    }
+    do {
+        os_close(file->descriptor);
+        file->descriptor = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+        // A file system without locks still gets each row in a single appending write.
+        while (file->descriptor >= 0 && !os_lock(file->descriptor, true) && errno == EINTR) {
+        }
+    } while (file->descriptor >= 0 && !is_file_at(file->descriptor, path));
+    return file->descriptor >= 0;
+}
+
+void os_let_go(os_held_file *file) {
+    const int cause = errno;
+    os_close(file->descriptor);
+    file->descriptor = -1;
+    errno = cause;
+}
+
+bool os_has_other_writer(const os_held_file *file) {
+    glob_t links = {0};
+    glob("/proc/[0-9]*/fd/*", GLOB_NOSORT, NULL, &links);
+    bool found = false;
+    for (size_t i = 0; !found && i < links.gl_pathc; i++) {
+        // The mode of such a link says how its file was opened.
+        const char *const link = links.gl_pathv[i];
+        struct stat status;
+        found = strtol(link + strlen("/proc/"), NULL, 10) != getpid() &&
+                lstat(link, &status) == 0 && (status.st_mode & S_IWUSR) &&
+                is_file_at(file->descriptor, link);
+    }
+    globfree(&links);
+    return found;
 }

@@ -15,6 +15,28 @@ static mode_t new_file_mode(void) {
     return 0666 & ~mask;
 }
 
+static const char *volatile open_draft_path;
+
+static void remove_draft_and_die(int signal_number) {
+    if (open_draft_path) {
+        unlink(open_draft_path);
+    }
+    raise(signal_number);
+}
+
+static void remove_on_fatal_signal(const char *path) {
+    static const int FATAL[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
+    const struct sigaction once = {.sa_handler = remove_draft_and_die,
+                                   .sa_flags = (int)SA_RESETHAND};
+    open_draft_path = path;
+    for (size_t i = 0; i < COUNT_OF(FATAL); i++) {
+        struct sigaction before;
+        if (sigaction(FATAL[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL) {
+            sigaction(FATAL[i], &once, NULL);
+        }
+    }
+}
+
 bool os_draft_open(os_draft *draft, const char *path) {
     *draft = (os_draft){0};
     struct stat old;
@@ -40,6 +62,11 @@ bool os_draft_open(os_draft *draft, const char *path) {
         os_draft_discard(draft);
         return false;
     }
+    remove_on_fatal_signal(name.bytes);
+    // Only root can keep the owner, but any member of the group can keep that.
+    if (exists && fchown(descriptor, old.st_uid, old.st_gid) != 0) {
+        (void)!fchown(descriptor, (uid_t)-1, old.st_gid);
+    }
     fchmod(descriptor, exists ? old.st_mode & 0777 : new_file_mode());
     draft->draft_path = name.bytes;
     draft->stream = fdopen(descriptor, "w");
@@ -54,6 +81,7 @@ void os_draft_discard(os_draft *draft) {
     if (draft->draft_path) {
         unlink(draft->draft_path);
     }
+    open_draft_path = NULL;
     free(draft->path);
     free(draft->draft_path);
     *draft = (os_draft){0};
@@ -61,16 +89,25 @@ void os_draft_discard(os_draft *draft) {
 }
 
 bool os_draft_commit(os_draft *draft) {
-    const bool sound = !ferror(draft->stream);
+    // Without the fsync, a power cut could keep the new name and lose the contents.
+    const bool sound = fflush(draft->stream) == 0 && !ferror(draft->stream) &&
+                       (!draft->path || fsync(fileno(draft->stream)) == 0);
     const bool closed = fclose(draft->stream) == 0;
     draft->stream = NULL;
     const bool done =
         sound && closed && (!draft->path || rename(draft->draft_path, draft->path) == 0);
     if (done) {
+        open_draft_path = NULL;
         free(draft->draft_path);
         draft->draft_path = NULL;
     }
     os_draft_discard(draft);
+    return done;
+}
+
+bool os_draft_commit_over(os_draft *draft, os_held_file *old) {
+    const bool done = os_draft_commit(draft);
+    os_let_go(old);
     return done;
 }
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "formats/upgrade.h"
 #include "formats/writer.h"
 
 // A raw line is the columns that find its row, then the sample.
@@ -21,21 +22,27 @@ void add_file_name(text *out, const char *name, const char *host) {
     text_add(out, name);
 }
 
-static void open_file(appender *file, const char *name, const char *host, text *header) {
+static void open_file(appender *file, const char *name, const char *host) {
     text path = {0};
     add_file_name(&path, name, host);
-    appender_open(file, text_string(&path), text_string(header));
+    warn_if_not_named_csv(text_string(&path));
+    appender_open(file, text_string(&path));
     text_free(&path);
-    text_clear(header);
 }
 
 void files_open(output_files *files, const settings *s, const char *host) {
     if (s->output && s->raw && strcmp(s->output, s->raw) == 0) {
         die(EXIT_BAD_INPUT, "--raw needs a file of its own, not the one that -o names");
     }
+    if (s->resume && os_is_stream(s->output)) {
+        die(EXIT_BAD_INPUT, "cannot resume: %s is a pipe or a device, which keeps no rows",
+            s->output);
+    }
     if (s->output) {
-        result_add_header(&files->lines, CSV_COMMAS);
-        open_file(&files->results, s->output, host, &files->lines);
+        result_add_header(&files->results.header, CSV_COMMAS);
+        upgrade_add_old_header(&files->results.older.header);
+        files->results.older.upgrade = upgrade_results;
+        open_file(&files->results, s->output, host);
     }
     if (s->raw) {
         cell names[RAW_COLUMNS];
@@ -43,20 +50,18 @@ void files_open(output_files *files, const settings *s, const char *host) {
             names[i] = text_cell(i < COUNT_OF(RAW_KEYS) ? RAW_KEYS[i]
                                                         : RAW_FIGURES[i - COUNT_OF(RAW_KEYS)]);
         }
-        cells_add_csv(&files->lines, names, RAW_COLUMNS, CSV_COMMAS);
-        open_file(&files->raw, s->raw, host, &files->lines);
+        cells_add_csv(&files->raw.header, names, RAW_COLUMNS, CSV_COMMAS);
+        open_file(&files->raw, s->raw, host);
     }
 }
 
-static void flush_lines(const appender *file, text *lines) {
-    if (!appender_add(file, lines)) {
-        die(EXIT_UNAVAILABLE, "cannot write %s: %s. The rows that it has are whole.", file->path,
-            strerror(errno));
-    }
+static bool flush_lines(const appender *file, text *lines) {
+    const bool added = appender_add(file, lines);
     text_clear(lines);
+    return added;
 }
 
-static void add_samples(output_files *files, const result *row, const sample *samples,
+static bool add_samples(output_files *files, const result *row, const sample *samples,
                         size_t count) {
     cell cells[RAW_COLUMNS];
     for (size_t i = 0; i < COUNT_OF(RAW_KEYS); i++) {
@@ -71,19 +76,37 @@ static void add_samples(output_files *files, const result *row, const sample *sa
             cells[COUNT_OF(RAW_KEYS) + f] = count_cell(CELL_COUNT, figures[f]);
         }
         cells_add_csv(&files->lines, cells, RAW_COLUMNS, CSV_COMMAS);
-        if (files->lines.length >= MIB || i + 1 == count) {
-            flush_lines(&files->raw, &files->lines);
+        if (files->lines.length >= MIB && !flush_lines(&files->raw, &files->lines)) {
+            return false;
         }
     }
+    return flush_lines(&files->raw, &files->lines);
 }
 
+static bool add_row(output_files *files, const result *row) {
+    result_add_row(&files->lines, row, CSV_COMMAS);
+    const bool added =
+        appender_begin(&files->results) && flush_lines(&files->results, &files->lines);
+    appender_end(&files->results, added);
+    return added;
+}
+
+// A row and its samples are kept together or not at all, so --resume leaves no gap in either file.
 void files_add(output_files *files, const result *row, const sample *samples, size_t sample_count) {
-    if (files->results.path) {
-        result_add_row(&files->lines, row, CSV_COMMAS);
-        flush_lines(&files->results, &files->lines);
+    const bool has_samples = files->raw.path && row->status == STATUS_OK;
+    const appender *failed = NULL;
+    if (has_samples &&
+        !(appender_begin(&files->raw) && add_samples(files, row, samples, sample_count))) {
+        failed = &files->raw;
+    } else if (files->results.path && !add_row(files, row)) {
+        failed = &files->results;
     }
-    if (files->raw.path && row->status == STATUS_OK) {
-        add_samples(files, row, samples, sample_count);
+    if (has_samples) {
+        appender_end(&files->raw, !failed);
+    }
+    if (failed) {
+        die(EXIT_UNAVAILABLE, "cannot write %s: %s. The rows that it has are whole.", failed->path,
+            strerror(errno));
     }
 }
 

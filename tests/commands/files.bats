@@ -29,7 +29,7 @@ many() {
     run -3 on_small_disk
     contains "$output" "cannot write out.csv: File too large"
     (($(rows out.csv) > 0))
-    same "$(tail -c 18 out.csv)" "--pattern-bytes 3"
+    same "$(tail -c 1 out.csv | wc -l) $(column out.csv command | tail -c 18)" "1 --pattern-bytes 3"
     run -4 many 100 -o out.csv --resume
     same "$(rows out.csv)" 100
     run -3 many 1 -o /dev/full
@@ -156,4 +156,94 @@ many() {
     contains "$output" "does not end with a newline"
     sed -i 4d out.csv
     same "$(list status)" "ok ok ok ok ok"
+}
+
+# Starts a sweep into out.csv that has written two rows, and goes on to its third at `go_on`.
+start_and_pause() {
+    use_faults "hang on=Fill size=16384 nth=1"
+    start "${THREE[@]}" --size 32K -o out.csv
+    eventually has_fired hang
+}
+
+go_on() {
+    kill -KILL "$(process_of hang)"
+    ends_with 1
+}
+
+@test "rows go on into a file that merge, an editor or a spreadsheet has replaced" {
+    for edit in 'clsweep merge out.csv -o out.csv' 'sed -i s/testhost/other/ out.csv' \
+        'clsweep merge out.csv --format csv-semicolon >saved && cat saved >out.csv'; do
+        rm -f out.csv
+        start_and_pause
+        eval "$edit"
+        go_on
+        same "$(clsweep merge out.csv --columns bytes --no-header | xargs)" "4096 8192 16384 32768"
+    done
+}
+
+@test "a file that is moved away during a run is begun again" {
+    start_and_pause
+    mv out.csv first.csv
+    go_on
+    same "$(list bytes first.csv), $(list bytes)" "4096 8192, 16384 32768"
+}
+
+@test "no row is lost to merges that replace the file all through a run" {
+    many 1 -o out.csv >/dev/null || true
+    start many 3000 -o out.csv
+    until has_ended "$started"; do
+        clsweep merge out.csv -o out.csv
+    done
+    ends_with 4
+    same "$(rows out.csv)" 3001
+}
+
+@test "-o on a FIFO waits for its reader, and stops when that has gone" {
+    mkfifo pipe
+    start many 3 -o pipe
+    sleep 1
+    timeout 60 cat pipe >out.csv
+    ends_with 4
+    same "$(list bytes)" "1 2 3"
+    start many 5000 -o pipe
+    head -n 1 pipe
+    ends_with 3
+    contains "$(cat stderr)" "cannot write pipe: Broken pipe"
+    run -2 many 3 -o pipe --resume
+}
+
+@test "a full disk leaves every row with all its samples, and no samples without a row" {
+    on_small_disk() { ulimit -f "$1" && "${THREE[@]}" --samples "$2" -o out.csv --raw raw.csv -q >/dev/null; }
+    "${THREE[@]}" -q # so that the driver has nothing to write
+    for case in "40 300 raw" "2 2 out"; do
+        read -r kib samples full <<<"$case"
+        rm -f out.csv raw.csv
+        run -3 on_small_disk "$kib" "$samples"
+        contains "$output" "cannot write $full.csv"
+        "${THREE[@]}" --samples "$samples" -o out.csv --raw raw.csv -q --resume
+        same "$(rows out.csv) $(rows raw.csv)" "3 $((3 * samples))"
+    done
+}
+
+@test "a name that promises another format gets CSV and a warning" {
+    for name in a.json a.JSONL a.xlsx; do
+        run -4 many 1 -o $name
+        contains "$output" "$name gets CSV, whatever its name"
+        same "$(rows $name)" 1
+    done
+    run -0 clsweep merge a.json -o b.json
+    contains "$output" "b.json gets CSV"
+    run -0 clsweep merge a.json --format jsonl -o b.jsonl
+    same "$output" ""
+}
+
+@test "scratch files go to TMPDIR" {
+    mkdir scratch
+    use_faults "hang on=NDRange"
+    TMPDIR=$PWD/scratch start "${SAXPY[@]}"
+    eventually has_fired hang
+    open=$(readlink "/proc/$started"/fd/*)
+    kill -KILL "$started"
+    contains "$open" "$PWD/scratch/"
+    same "$(ls scratch)" ""
 }

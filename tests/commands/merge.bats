@@ -74,3 +74,13 @@ load rows
         "{\"figure\":$(clsweep merge a.csv --columns figure --no-header | sed 's/0*$//')}"
     same "$(clsweep merge a.csv --format jsonl | mlr --ijsonl --ocsv cat | head -1)" "$(clsweep merge a.csv | head -1)"
 }
+
+@test "an interrupted merge leaves no file behind" {
+    mkfifo input
+    for signal in INT TERM HUP; do
+        env --default-signal clsweep merge input -o out.csv 3>&- &
+        # Opening the pipe waits until merge reads it, which is after it has begun its output.
+        { compgen -G 'out.csv.part-*' && kill -$signal $! && { wait $! || true; }; } 8>input
+        same "$(ls)" input
+    done
+}

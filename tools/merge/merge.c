@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "dataset/input.h"
 #include "formats/sheet.h"
+#include "formats/writer.h"
 #include "os/os.h"
 
 typedef struct {
@@ -103,13 +104,19 @@ static exit_status merge(merger *m, const char *destination) {
 
 static exit_status merge_into_file(merger *m, const char *path) {
     const bool replaces_input = input_has_file(&m->in, path);
-    if (replaces_input &&
-        (m->style.format == FORMAT_TABLE || m->style.columns.count > 0 || m->style.no_header)) {
+    if (replaces_input && (m->style.format == FORMAT_TABLE || m->style.format == FORMAT_JSONL ||
+                           m->style.columns.count > 0 || m->style.no_header)) {
         die(EXIT_BAD_INPUT, "%s is an input, and would be a result file no longer. Name another.",
             path);
     }
+    if (m->style.format != FORMAT_JSONL && m->style.format != FORMAT_TABLE) {
+        warn_if_not_named_csv(path);
+    }
+    // A benchmark that is adding rows to the file waits, and then adds them to the new one.
+    os_held_file old = {-1, -1};
     os_draft draft;
-    if (!os_draft_open(&draft, path)) {
+    if ((replaces_input && !os_is_stream(path) && !os_hold(&old, path)) ||
+        !os_draft_open(&draft, path)) {
         die(EXIT_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
     }
     m->stream = draft.stream;
@@ -120,7 +127,8 @@ static exit_status merge_into_file(merger *m, const char *path) {
     }
     if (status != EXIT_OK) {
         os_draft_discard(&draft);
-    } else if (!os_draft_commit(&draft)) {
+        os_let_go(&old);
+    } else if (!os_draft_commit_over(&draft, &old)) {
         die(EXIT_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
     }
     return status;
