@@ -121,6 +121,14 @@ cell result_cell(const result *row, const column *which) {
     }
 }
 
+static bool is_shape_name(const char *name) {
+    return strcmp(name, "local") == 0 || strcmp(name, "global") == 0;
+}
+
+bool every_row_has_field(const char *name) {
+    return column_named(name) || is_shape_name(name);
+}
+
 cell result_field(const result *row, const char *name, text *storage) {
     const column *const which = column_named(name);
     // A macro called UNROLL or BYTES is reached by its exact name.
@@ -128,8 +136,13 @@ cell result_field(const result *row, const char *name, text *storage) {
     if (which && strcmp(which->name, name) == 0) {
         return result_cell(row, which);
     }
-    if (!params_find(row->params, name, storage) && which) {
+    const bool in_params = params_find(row->params, name, storage);
+    if (!in_params && which) {
         return result_cell(row, which);
+    }
+    if (!in_params && is_shape_name(name)) {
+        const int64_t size = name[0] == 'l' ? row->local_size : row->global_size;
+        return size == 0 ? text_cell("auto") : count_cell(CELL_COUNT, size);
     }
     const char *const value = text_string(storage);
     // 007 and +7 stay text, so that they come out as they went in.

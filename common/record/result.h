@@ -63,8 +63,9 @@ result result_empty(void);
 cell result_cell(const result *row, const column *which);
 
 // The column called `name`, else the value of that name in `params`, decoded into `storage`, else
-// an empty cell.
+// an empty cell. `local` and `global` are a row's shapes as the options take them: 8x8, 64, auto.
 cell result_field(const result *row, const char *name, text *storage);
+bool every_row_has_field(const char *name);
 
 // Adds name=value to a `params` string, percent-encoding what would break it apart.
 void params_add(text *params, const char *name, const char *value);

@@ -59,9 +59,11 @@ void headline_add_detail(text *out, const headlines *all, const headline *one) {
     if (row->bytes > 0 && !answers_of(row->benchmark)->size_is_derived) {
         text_printf(out, "at %s", readable_bytes(row->bytes).s);
     }
-    const char *const remarks[] = {line->remark, line->crosses_bus ? row->memory : NULL,
-                                   is_flattered(one) ? "cache-sized" : NULL,
-                                   result_has_note(row, "noisy") ? "noisy" : NULL};
+    const bool roundabout =
+        line->crosses_bus && choice_index(line->rows.variants, row->variant) > 0;
+    const char *const remarks[] = {
+        line->remark, roundabout ? row->variant : NULL, line->crosses_bus ? row->memory : NULL,
+        is_flattered(one) ? "cache-sized" : NULL, result_has_note(row, "noisy") ? "noisy" : NULL};
     for (size_t i = 0; i < COUNT_OF(remarks); i++) {
         if (remarks[i] && *remarks[i]) {
             text_join(out, ", ", remarks[i]);

@@ -106,9 +106,9 @@ ROWS
 
 @test "an unknown name exits 2 and lists the columns" {
     sweep >a.csv
-    for option in --columns=local --by=local --where=local=1; do
+    for option in --columns=locals --by=locals --where=locals=1; do
         run -2 clsweep best a.csv "$option"
-        contains "$output" "'local' is neither a column"
+        contains "$output" "'locals' is neither a column"
         contains "$output" local_size
     done
 }
@@ -132,4 +132,71 @@ ROWS
     script -qec 'stty cols 64; clsweep best a.csv' /dev/null | tr -d '\r' >narrow
     (($(wc -L <narrow) <= 64 && $(clsweep best a.csv --format table | wc -L) > 64))
     same "$(xargs -n 1 <narrow | sort)" "$(clsweep best a.csv --format table | xargs -n 1 | sort)"
+}
+
+@test "--top gives the first few of each group, in order" {
+    { sweep && printf 'variant=interleaved;local_size=%s;rate=%s\n' 8 10 16 50 | results; } >a.csv
+    same "$(clsweep best a.csv --top 2 | pick variant,rank,local_size)" \
+        "blocked,1,128 blocked,2,0 interleaved,1,16 interleaved,2,8"
+    same "$(clsweep best a.csv --top 9 --by device | pick local_size)" "16 128 0 64 8"
+    contains "$(clsweep best a.csv --top 3 --format table)" "3  20.0 GB/s  50% behind"
+    run -2 clsweep best a.csv --top 0
+}
+
+@test "--where compares numbers, sizes and dates, and an empty cell never passes" {
+    results >a.csv <<'ROWS'
+local_size=8;bytes=1024;rate=1;params=T=0.5
+local_size=64;bytes=1048576;rate=2;params=T=9
+local_size=128;bytes=1073741824;rate=4;params=T=10;started=2025-11-01T00:00:00Z
+variant=other;bytes=;median_ns=5;params=T=float
+ROWS
+    passing() { clsweep best a.csv --where "$1" | pick local_size; }
+    same "$(passing 'bytes<1M')" 8
+    same "$(passing 'bytes<=1M')" "8 64"
+    same "$(passing 'bytes > 1M')" 128
+    same "$(passing 'figure>=2' | xargs)" "64 128"
+    same "$(passing 'gb_per_s<1.5')" 8
+    same "$(passing 'T<10')" "8 64"
+    same "$(passing 'started>2025-04')" 128
+    for wrong in 'bytes<big' 'T>' 'bytes<1,2' '<4'; do
+        run -2 clsweep best a.csv --where "$wrong"
+        contains "$output" "bytes>=1M"
+    done
+}
+
+@test "--columns local gives the shape of every benchmark" {
+    results >a.csv <<'ROWS'
+benchmark=kernel;local_size=64;params=local=8x8;rate=1
+local_size=64;rate=1
+variant=interleaved;local_size=0;rate=1
+ROWS
+    same "$(clsweep best a.csv --columns local --no-header | xargs)" "8x8 64 auto"
+    same "$(clsweep best a.csv --where local=8x8 | pick benchmark)" kernel
+}
+
+@test "the released columns keep their places" {
+    sweep >a.csv
+    same "$(clsweep best a.csv | head -1 | cut -d, -f47-53)" \
+        command,repeats,auto_gb_per_s,auto_median_ns,auto_ratio,figure,unit
+}
+
+@test "rows rank by their figure, in whatever unit" {
+    results >a.csv <<'ROWS'
+variant=fp32;local_size=0;figure=300;unit=GFLOP/s;median_ns=10
+variant=fp32;local_size=64;figure=400;unit=GFLOP/s;median_ns=20
+variant=load;local_size=0;figure=1.5;unit=ns;median_ns=20
+variant=load;local_size=64;figure=3;unit=ns;median_ns=10
+ROWS
+    same "$(clsweep best a.csv | pick local_size,figure,unit,auto_ratio)" \
+        "64,400.00,GFLOP/s,0.7500 0,1.5000,ns,1.0000"
+    run -0 clsweep best a.csv --format table
+    contains "$output" "400 GFLOP/s"
+    contains "$output" "1.50 ns"
+}
+
+@test "a problem has one winner, whatever the kernel and the global size" {
+    printf 'variant=%s;global_size=%s;params=source=ab problem=N N=%s;median_ns=%s;notes=%s\n' \
+        plain 64 64 900 '' tiled 16 64 300 '' tiled 8 64 100 partial \
+        plain 128 128 700 '' tiled 32 128 800 '' | results benchmark=kernel >a.csv
+    same "$(clsweep best a.csv --columns N,variant,global | pick N,variant,global)" "64,tiled,16 128,plain,128"
 }

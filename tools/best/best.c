@@ -9,13 +9,18 @@
 #include "dataset/ranking.h"
 #include "table/table.h"
 
-#define EXTRA_COLUMNS "repeats auto_gb_per_s auto_median_ns auto_ratio"
+// Scripts count on the place of a column, so those of each release follow all earlier ones.
+#define EXTRAS_OF_SCHEMA_1 "repeats auto_gb_per_s auto_median_ns auto_ratio"
+#define EXTRAS_OF_SCHEMA_2 "auto_figure rank"
+#define EXTRA_COLUMNS EXTRAS_OF_SCHEMA_1 " " EXTRAS_OF_SCHEMA_2
 
 static const char *const EXAMPLES[] = {
     "clsweep best gpu.csv",
     "The fastest shape for each benchmark and size, and how far the driver's own choice is behind.",
-    "local=$(clsweep best sweep.csv --columns local_size --no-header)",
-    "Pick a work-group size in a script. 0 means that the driver's choice won.",
+    "local=$(clsweep best sweep.csv --columns local --no-header)",
+    "Pick a work-group shape in a script: 64, 8x8, or auto if the driver's choice won.",
+    "clsweep best tuning.csv --top 5 --where 'local_size<=256'",
+    "The five fastest points with small work-groups.",
     "clsweep best gpu.csv --where benchmark=memset --by variant,vector_width",
     "The fastest store kernel of each layout and width.",
     NULL,
@@ -23,34 +28,43 @@ static const char *const EXAMPLES[] = {
 
 // `row` is the winner's, pooled.
 static cell winner_field(const winner *w, const result *row, const char *name, text *storage) {
-    const result none = {.gb_per_s = NAN, .median_ns = ABSENT};
+    const result none = {.gb_per_s = NAN, .median_ns = ABSENT, .figure = NAN};
     const result *const automatic = w->automatic ? &w->automatic->row : &none;
     const cell extras[] = {
         count_cell(CELL_COUNT, (int64_t)w->best->repeats),
         rate_cell(automatic->gb_per_s),
         count_cell(CELL_NS, automatic->median_ns),
         rate_cell(winner_auto_ratio(w)),
+        rate_cell(automatic->figure),
+        count_cell(CELL_COUNT, (int64_t)w->place),
     };
     const int extra = choice_index(EXTRA_COLUMNS, name);
-    return extra >= 0 ? extras[extra] : result_field(row, name, storage);
+    // A macro called RANK is reached by its exact name.
+    return extra >= 0 && !params_find(row->params, name, storage)
+               ? extras[extra]
+               : result_field(row, name, storage);
 }
 
 static void print_columns(const ranking *r, const sheet_style *style) {
     string_list all = {0};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        string_list_split(&all, i == SCHEMA_1_COLUMN_COUNT ? EXTRAS_OF_SCHEMA_1 : "", " ");
         string_list_add(&all, COLUMNS[i].name);
     }
-    string_list_split(&all, EXTRA_COLUMNS, " ");
+    string_list_split(&all, EXTRAS_OF_SCHEMA_2, " ");
     const string_list *const names = style->columns.count > 0 ? &style->columns : &all;
-    const size_t whole_columns = names == &all ? COLUMN_COUNT : 0;
+    const column **const whole = allocate(names->count, sizeof(const column *));
+    for (size_t at = 0; names == &all && at < all.count; at++) {
+        whole[at] = column_named(all.items[at]);
+    }
     sheet *const out = stdout_sheet_open(style, names);
     cell *const cells = allocate(names->count, sizeof *cells);
     text *const storage = allocate(names->count, sizeof *storage);
     for (size_t i = 0; i < r->count; i++) {
         const result row = measurement_row(r->items[i].best);
         for (size_t at = 0; at < names->count; at++) {
-            cells[at] = at < whole_columns
-                            ? result_cell(&row, &COLUMNS[at])
+            cells[at] = whole[at]
+                            ? result_cell(&row, whole[at])
                             : winner_field(&r->items[i], &row, names->items[at], &storage[at]);
         }
         sheet_row(out, cells);
@@ -61,6 +75,7 @@ static void print_columns(const ranking *r, const sheet_style *style) {
     }
     free(storage);
     free(cells);
+    free(whole);
     string_list_free(&all);
 }
 
@@ -107,10 +122,11 @@ static size_t count_alike(const winner *winners, size_t count) {
     return alike;
 }
 
-static void print_table(const winner *winners, size_t count, const sheet_style *style) {
+static void print_table(const winner *winners, size_t count, bool ranked,
+                        const sheet_style *style) {
     table t = {.headings = leading_columns(winners, count)};
     const size_t leading = t.headings.count;
-    table_add_headings(&t, "work,size,best,driver's choice,shape,notes");
+    table_add_headings(&t, "work,size,rank,best,gap,driver's choice,shape,notes");
     bool memory = false;
     bool data = false;
     text value = {0};
@@ -129,9 +145,12 @@ static void print_table(const winner *winners, size_t count, const sheet_style *
         add_work(&value, row, memory && strcmp(row->memory, "device") != 0, data);
         table_take(&t, &value);
         table_add(&t, count_cell(CELL_BYTES, row->bytes));
+        table_add(&t, count_cell(CELL_COUNT, ranked ? (int64_t)w->place : ABSENT));
         add_figure(&value, row);
         table_take_figure(&t, &value);
-        add_auto_gap(&value, w);
+        add_gap(&value, w, w->place > 1 ? w->best : NULL);
+        table_take_figure(&t, &value);
+        add_gap(&value, w, w->place == 1 ? w->automatic : NULL);
         table_take_figure(&t, &value);
         add_shape(&value, row);
         table_take(&t, &value);
@@ -162,7 +181,7 @@ static void print_device_title(const result *row) {
 // Each device gets a title and a table, which saves a wide column of names.
 static void print_tables(const ranking *r, const sheet_style *style) {
     if (r->items[0].by->count > 0 || style->no_header) {
-        print_table(r->items, r->count, style);
+        print_table(r->items, r->count, r->count > r->groups, style);
         return;
     }
     for (size_t first = 0, end = 0; first < r->count; first = end) {
@@ -172,12 +191,13 @@ static void print_tables(const ranking *r, const sheet_style *style) {
         }
         fputs(first > 0 ? "\n" : "", stdout);
         print_device_title(row);
-        print_table(r->items + first, end - first, style);
+        print_table(r->items + first, end - first, r->count > r->groups, style);
     }
 }
 
-static exit_status show(const dataset *data, const string_list *by, const sheet_style *style) {
-    const ranking r = rank(data, by);
+static exit_status show(const dataset *data, const string_list *by, size_t top,
+                        const sheet_style *style) {
+    const ranking r = rank(data, by, top);
     size_t failed = 0;
     for (size_t i = 0; i < data->count; i++) {
         failed += status_is_failure(data->items[i].row.status);
@@ -201,10 +221,10 @@ static exit_status show(const dataset *data, const string_list *by, const sheet_
         complain("%zu of %zu points failed and could not win. `clsweep report` lists them.", failed,
                  data->count);
     }
-    if (r.count > 1 && by->count == 0 && style->columns.count == 1 && style->no_header) {
+    if (r.groups > 1 && by->count == 0 && style->columns.count == 1 && style->no_header) {
         complain("these are the winners of %zu groups. For one number, narrow the rows with "
                  "--where, or regroup with --by device.",
-                 r.count);
+                 r.groups);
     }
     if (r.groups_without > 0) {
         complain("left out %zu group%s in which no point is ok", r.groups_without,
@@ -217,11 +237,15 @@ exit_status best_main(int argc, char **argv) {
     input in = {0};
     sheet_style style = {0};
     string_list by = {0};
+    int64_t top = 1;
     const option options[] = {
         {"by", 0, "COLUMNS",
          "One winner for each value of these columns or names from params. Default: each device, "
-         "benchmark, variant, memory kind, data kind and size.",
+         "benchmark, variant, memory kind, data kind and size, and each problem of a kernel of "
+         "your own.",
          option_words, &by},
+        {"top", 0, "N", "The N fastest of each group, best first. Default: 1.", option_count, &top,
+         .least = 1, .most = MOST_MEASUREMENTS},
         WHERE_OPTION(&in),
         SHEET_OPTIONS(&style),
         {0},
@@ -232,12 +256,14 @@ exit_status best_main(int argc, char **argv) {
         .summary = BEST_SUMMARY,
         .examples = EXAMPLES,
         .description =
-            "The repeats of a point are pooled by their median, then ranked by gb_per_s, or by "
-            "median_ns where there is no rate. A point that was skipped, or failed in any repeat, "
+            "The repeats of a point are pooled by their median, then ranked by figure: the highest "
+            "rate, or the shortest time. A point that was skipped, or failed in any repeat, "
             "never wins. A FILE of - is standard input.\n\n"
-            "The CSV has every column of a result file and four more: repeats, and auto_gb_per_s, "
+            "The CSV has every column of a result file and six more: repeats, rank, and "
+            "auto_figure, auto_gb_per_s, "
             "auto_median_ns and auto_ratio for the fastest row that left the local size to the "
-            "driver. The exit status is 4 when no row is ok.",
+            "driver. --columns also takes local and global, which give the shapes. The exit status "
+            "is 4 when no row is ok.",
         .groups = (const option_group[]){{"Options", options}, {0}},
     };
     input_parse(&in, &command, argc, argv);
@@ -248,7 +274,7 @@ exit_status best_main(int argc, char **argv) {
     dataset_load(&data, &in,
                  &(pooling){&by, .per_setup = true, .shown = &style.columns, .names = &names});
     const bool known = data.count == 0 || name_check_finish(&names, EXTRA_COLUMNS);
-    const exit_status status = known ? show(&data, &by, &style) : EXIT_BAD_INPUT;
+    const exit_status status = known ? show(&data, &by, (size_t)top, &style) : EXIT_BAD_INPUT;
     dataset_free(&data);
     string_list_free(&names.unseen);
     string_list_free(&by);

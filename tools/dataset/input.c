@@ -5,31 +5,91 @@
 #include <string.h>
 
 #include "base/quantity.h"
+#include "dataset/point.h"
 #include "os/os.h"
+
+enum { BELOW = 1, LEVEL = 2, ABOVE = 4 };
 
 struct condition {
     char *name;
+    unsigned sides; // of its value on which a cell may lie; 0 for a list
+    double bound;   // that value as a number, or NAN
     bool negated;
     bool by_part; // the column holds long names, which nobody types out
     char *whole;  // the list as typed: a device's name may hold commas
     string_list values;
 };
 
+// A count, a size or a decimal number; else NAN.
+static double number_in(const char *string) {
+    int64_t count = 0;
+    if (number_parse(string, &count)) {
+        return (double)count;
+    }
+    char *end = NULL;
+    const double number = strtod(string, &end);
+    return end != string && !*end ? number : NAN;
+}
+
+static bool is_text_column(const char *name) {
+    return column_named(name) && column_named(name)->kind == CELL_TEXT;
+}
+
+static char *trimmed(const char *string, size_t length) {
+    text part = {0};
+    text line = {0};
+    text_add_bytes(&part, string, length);
+    text_add_line(&line, text_string(&part));
+    char *const copy = duplicate(text_string(&line));
+    text_free(&part);
+    text_free(&line);
+    return copy;
+}
+
 bool option_where(const option *self, const char *value, text *problem) {
-    const char *const equals = strchr(value, '=');
-    const bool negated = equals && equals > value && equals[-1] == '!';
-    if (!equals || equals - negated == value) {
-        text_add(problem, "NAME=LIST or NAME!=LIST, such as benchmark=memset");
+    const char *const sign = value + strcspn(value, "=<>");
+    const bool negated = *sign == '=' && sign > value && sign[-1] == '!';
+    if (!*sign || sign - negated == value) {
+        text_add(problem,
+                 "NAME=LIST, NAME!=LIST or a comparison, such as benchmark=memset or 'bytes>=1M'");
         return false;
     }
+    const bool or_equal = *sign != '=' && sign[1] == '=';
+    const char *const rest = sign + 1 + or_equal;
     input *const in = self->target;
     in->conditions = reallocate(in->conditions, in->condition_count + 1, sizeof *in->conditions);
     condition *const added = &in->conditions[in->condition_count++];
-    *added = (condition){duplicate(value), negated, .whole = duplicate(equals + 1)};
-    added->name[equals - negated - value] = '\0';
-    added->by_part = choice_index("device platform driver", added->name) >= 0;
-    string_list_split(&added->values, added->whole, ",");
+    *added = (condition){trimmed(value, (size_t)(sign - negated - value)), .negated = negated};
+    if (*sign == '=') {
+        added->whole = duplicate(rest);
+        added->by_part = choice_index("device platform driver", added->name) >= 0;
+        string_list_split(&added->values, added->whole, ",");
+        return true;
+    }
+    added->whole = trimmed(rest, strlen(rest));
+    added->sides = (*sign == '<' ? BELOW : ABOVE) | (or_equal ? LEVEL : 0);
+    added->bound = number_in(added->whole);
+    if (isnan(added->bound) && !(is_text_column(added->name) && *added->whole)) {
+        text_add(problem, "one number or size after < or >, such as 'bytes>=1M' or 'figure<0.5'");
+        return false;
+    }
     return true;
+}
+
+// A column of text, such as `started`, is compared as text. Elsewhere only a number can pass.
+static bool cell_is_within(const condition *c, cell value) {
+    if (cell_is_empty(value)) {
+        return false;
+    }
+    const double number = value.kind == CELL_TEXT   ? number_in(value.string)
+                          : value.kind == CELL_RATE ? value.rate
+                                                    : (double)value.count;
+    const bool numeric = !isnan(number) && !isnan(c->bound);
+    if (!numeric && (value.kind != CELL_TEXT || !is_text_column(c->name))) {
+        return false;
+    }
+    const int order = numeric ? ORDER(number, c->bound) : order_text(value.string, c->whole);
+    return c->sides & (order < 0 ? BELOW : order > 0 ? ABOVE : LEVEL);
 }
 
 static bool cell_matches(const condition *c, cell value, const char *typed) {
@@ -58,6 +118,9 @@ typedef struct {
 
 static bool meets(const condition *c, const result *row, text *storage) {
     const cell value = result_field(row, c->name, storage);
+    if (c->sides) {
+        return cell_is_within(c, value);
+    }
     bool found = cell_matches(c, value, c->whole);
     for (size_t i = 0; !found && i < c->values.count; i++) {
         found = cell_matches(c, value, c->values.items[i]);
@@ -168,7 +231,7 @@ void input_free(input *in) {
 
 void name_check_add(name_check *check, const string_list *names, const char *extras) {
     for (size_t i = 0; i < names->count; i++) {
-        if (!column_named(names->items[i]) && choice_index(extras, names->items[i]) < 0) {
+        if (!every_row_has_field(names->items[i]) && choice_index(extras, names->items[i]) < 0) {
             string_list_add(&check->unseen, names->items[i]);
         }
     }

@@ -18,8 +18,8 @@ typedef struct {
 // clang-format off
 #define WHERE_OPTION(in) \
     {"where", 'w', "NAME=LIST", "Read only rows in which a column, or a name from params, has one " \
-     "of these values: benchmark=fill,memset or bytes=1G. NAME!=LIST leaves such rows out. May " \
-     "repeat.", option_where, (in)}
+     "of these values: benchmark=fill,memset or bytes=1G. NAME!=LIST leaves such rows out. " \
+     "'bytes>=1M' compares, as do <, <= and >. May repeat.", option_where, (in)}
 // clang-format on
 bool option_where(const option *self, const char *value, text *problem);
 

@@ -11,8 +11,7 @@ static int first_difference(const int *orders, size_t count) {
     return 0;
 }
 
-// Puts node9 before node10.
-static int order_text(const char *a, const char *b) {
+int order_text(const char *a, const char *b) {
     return a == b ? 0 : strverscmp(a, b);
 }
 

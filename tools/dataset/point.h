@@ -3,6 +3,9 @@
 
 #include "summary/rivals.h"
 
+// Puts node9 before node10.
+int order_text(const char *a, const char *b);
+
 // Orders for qsort. Each refines the one before: the benchmark, the work (with variant, memory and
 // data), the size, and the rest of the point.
 int order_benchmarks(const result *a, const result *b);

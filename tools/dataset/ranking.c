@@ -9,29 +9,46 @@ static uint64_t group_hash(const result *row, const string_list *by) {
     if (by->count > 0) {
         return fields_hash(row, by);
     }
-    uint64_t hash = hash_bytes(result_device_hash(row), &row->bytes, sizeof row->bytes);
-    const char *const words[] = {row->benchmark, row->variant, row->memory, row->data};
+    const uint64_t parts[] = {result_device_hash(row), problem_hash(row),
+                              names_its_problem(row) ? 0 : (uint64_t)row->bytes};
+    uint64_t hash = hash_bytes(0, parts, sizeof parts);
+    const char *const words[] = {row->benchmark, names_its_problem(row) ? "" : row->variant,
+                                 row->memory, row->data};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         hash = hash_string(hash, words[i]);
     }
-    // A user's kernel may do other work after an edit, or at another global size.
-    text source = {0};
-    if (params_find(row->params, "source", &source)) {
-        hash = hash_bytes(hash_string(hash, text_string(&source)), &row->global_size,
-                          sizeof row->global_size);
-    }
-    text_free(&source);
     return hash;
+}
+
+// Problems go by their values, whichever kernel and shape won.
+static int order_problems(const result *a, const result *b) {
+    text left = {0};
+    text right = {0};
+    problem_add(&left, a);
+    problem_add(&right, b);
+    const int order = order_text(text_string(&left), text_string(&right));
+    text_free(&left);
+    text_free(&right);
+    return order;
+}
+
+static int order_groups(const result *a, const result *b, const string_list *by) {
+    if (by->count > 0) {
+        return order_fields(a, b, by);
+    }
+    int order = order_devices(a, b);
+    order = order != 0 ? order : order_benchmarks(a, b);
+    order = order != 0 || (!*a->params && !*b->params) ? order : order_problems(a, b);
+    return order != 0 ? order : order_points(a, b);
 }
 
 static int order_winners(const void *left, const void *right) {
     const winner *const a = left;
     const winner *const b = right;
-    if (a->by->count > 0) {
-        return order_fields(&a->best->row, &b->best->row, a->by);
+    if (a->leader != b->leader) {
+        return order_groups(&a->leader->row, &b->leader->row, a->by);
     }
-    const int order = order_devices(&a->best->row, &b->best->row);
-    return order != 0 ? order : order_points(&a->best->row, &b->best->row);
+    return measurement_beats(b->best, a->best) - measurement_beats(a->best, b->best);
 }
 
 static void challenge(const measurement **holder, const measurement *m) {
@@ -40,26 +57,40 @@ static void challenge(const measurement **holder, const measurement *m) {
     }
 }
 
-ranking rank(const dataset *data, const string_list *by) {
-    ranking r = {.items = allocate(data->count, sizeof *r.items)};
-    numbering groups = {0};
+ranking rank(const dataset *data, const string_list *by, size_t top) {
+    winner *const groups = allocate(data->count, sizeof *groups);
+    size_t *const group_of = allocate(data->count, sizeof *group_of);
+    numbering numbers = {0};
     for (size_t i = 0; i < data->count; i++) {
         const measurement *const m = &data->items[i];
-        winner *const w = &r.items[numbering_of(&groups, group_hash(&m->row, by))];
-        w->by = by;
-        challenge(&w->best, m);
+        group_of[i] = numbering_of(&numbers, group_hash(&m->row, by));
+        challenge(&groups[group_of[i]].leader, m);
         if (m->row.local_size == 0) {
-            challenge(&w->automatic, m);
+            challenge(&groups[group_of[i]].automatic, m);
         }
     }
-    for (size_t i = 0; i < groups.count; i++) {
-        if (r.items[i].best) {
+    ranking r = {.items = allocate(data->count, sizeof *r.items)};
+    size_t contenders = 0;
+    for (size_t i = 0; i < data->count; i++) {
+        const measurement *const m = &data->items[i];
+        const winner *const g = &groups[group_of[i]];
+        r.groups += m == g->leader;
+        if (m == g->leader || (top > 1 && measurement_has_figure(m))) {
+            r.items[contenders++] = (winner){m, g->leader, g->automatic, by};
+        }
+    }
+    r.groups_without = numbers.count - r.groups;
+    qsort(r.items, contenders, sizeof *r.items, order_winners);
+    for (size_t i = 0, place = 0; i < contenders; i++) {
+        place = r.items[i].best == r.items[i].leader ? 1 : place + 1;
+        if (place <= top) {
+            r.items[i].place = place;
             r.items[r.count++] = r.items[i];
         }
     }
-    r.groups_without = groups.count - r.count;
-    numbering_free(&groups);
-    qsort(r.items, r.count, sizeof *r.items, order_winners);
+    numbering_free(&numbers);
+    free(group_of);
+    free(groups);
     return r;
 }
 
@@ -67,9 +98,9 @@ double winner_auto_ratio(const winner *w) {
     return w->automatic ? speed_ratio(&w->automatic->row, &w->best->row) : NAN;
 }
 
-void add_auto_gap(text *out, const winner *w) {
-    const double behind = 100 * (1 - winner_auto_ratio(w));
-    if (w->automatic == w->best) {
+void add_gap(text *out, const winner *w, const measurement *m) {
+    const double behind = m ? 100 * (1 - speed_ratio(&m->row, &w->leader->row)) : NAN;
+    if (m == w->leader) {
         text_add(out, "is best");
     } else if (!isnan(behind)) {
         text_printf(out, "%.*f%% behind", behind < 9.95 || behind > 99.5, behind);

@@ -1,25 +1,29 @@
-// The fastest measurement of each group.
+// The fastest measurements of each group.
 #pragma once
 
 #include "dataset/dataset.h"
 
 typedef struct {
     const measurement *best;      // has a figure
+    const measurement *leader;    // the first of its group
     const measurement *automatic; // the fastest that left the local size to the driver, or NULL
     const string_list *by;        // what it was grouped by
+    size_t place;                 // in its group, from 1
 } winner;
 
 // The caller frees `items`, which point into the dataset.
 typedef struct {
     winner *items;
     size_t count;
+    size_t groups;
     size_t groups_without; // in which nothing was ok
 } ranking;
 
-// Groups by the names in `by` or, if there are none, by device, work and size. Sorted likewise.
-ranking rank(const dataset *data, const string_list *by);
+// The `top` fastest of each group. Groups by the names in `by` or, if there are none, by device and
+// by problem or by work and size. Sorted likewise.
+ranking rank(const dataset *data, const string_list *by, size_t top);
 
-// The speed of the driver's choice as a share of the best, or NAN.
+// The speed of the driver's choice as a share of this one's, or NAN.
 double winner_auto_ratio(const winner *w);
-// Adds it in words: "12% behind", "is best", or nothing.
-void add_auto_gap(text *out, const winner *w);
+// Adds how `m` (optional) stands to the group's leader: "12% behind", "is best", or nothing.
+void add_gap(text *out, const winner *w, const measurement *m);
