@@ -10,7 +10,7 @@ clsweep_benchmark(hostptr "check and time the host-pointer flags" SUITE KERNELS 
 clsweep_benchmark(barrier "check and time a return ahead of a barrier" SUITE KERNELS barrier.cl)
 clsweep_benchmark(launch "time the launch of a kernel" SUITE KERNELS launch.cl)
 clsweep_benchmark(kernel "sweep your own kernel over work-group shapes and -D values")
-clsweep_benchmark(hold "claim device memory and keep it")
 
 clsweep_suite(run "run the suite of benchmarks into one CSV")
+clsweep_program(hold "claim device memory and keep it" hold.c)
 clsweep_program(devices "list the OpenCL devices and their limits" devices.c)

@@ -57,16 +57,17 @@ static void plan_point(plan *out) {
     }
 }
 
-static void source(const point *p, text *out) {
+static void source(const plan *planned, text *out) {
+    const point *const p = &planned->p;
     text_printf(out, "#define BARRIER %d\n", p->variant != NO_BARRIER);
-    plain_kernel(out, barrier_cl);
+    plain_kernel(out, barrier_cl, planned);
 }
 
 static void setup(trial *t, void *state) {
     barrier_state *const s = state;
     const point *const p = t->p;
     s->variant = p->variant;
-    trial_build(t, source, "clsweep_barrier");
+    trial_build(t, "clsweep_barrier");
     const pattern who_returns = {generate_returns, (uint32_t)p->variant};
     trial_add_buffer(t, trial_input(t, MEMORY_COPY_HOST_PTR, p->size, who_returns));
     trial_add_buffer(t, trial_input(t, MEMORY_COPY_HOST_PTR, p->size, pattern_random(SEED)));
@@ -117,7 +118,9 @@ static void summarise(const findings *found, text *out) {
                       "When half the groups return", out);
 }
 
-#define STEPS HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL), setup, trial_launch, .verify = learn_group_size
+#define STEPS                                                                                      \
+    HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL), setup, trial_launch, .verify = learn_group_size,           \
+                                                             .unit = UNIT_NS
 
 static const variant VARIANTS[] = {
     [ALL_RETURN] = {"all-return", STEPS},

@@ -12,7 +12,7 @@ typedef struct {
     cell value;
 } property;
 
-enum { PROPERTY_COUNT = 19 };
+enum { PROPERTY_COUNT = 21 };
 
 static void describe(const device_info *d, property out[PROPERTY_COUNT]) {
     const char *const svm = d->traits & TRAIT_SVM_FINE     ? "fine"
@@ -38,6 +38,8 @@ static void describe(const device_info *d, property out[PROPERTY_COUNT]) {
         {"platform", NULL, text_cell(d->platform)},
         {"driver", "driver", text_cell(d->driver)},
         {"opencl", NULL, text_cell(d->opencl)},
+        {"model", NULL, text_cell(d->model)},
+        {"device_part", NULL, count_cell(CELL_COUNT, d->part)},
     };
     memcpy(out, all, sizeof all);
 }
@@ -85,7 +87,10 @@ static bool print(const device_list *devices, const sheet_style *style, FILE *st
 
 int main(int argc, char **argv) {
     program_start("clsweep-devices");
-    settings s = {.timeout_ns = DEFAULT_TIMEOUT_NS};
+    settings s = settings_defaults(argv);
+    if (worker_process_begin(&s.request)) {
+        worker_process_serve(NULL);
+    }
     const option options[] = {
         {"device", 'd', "WHICH", "List only these: an index, gpu, cpu, or part of a name.",
          option_each, &s.devices, .choices = "gpu cpu"},

@@ -1,40 +1,42 @@
 // Claims device memory and keeps it, so that other programs can be tested under pressure.
-#include <inttypes.h>
-
 #include "measure/trial.h"
+#include "run/harness.h"
 
 #define DEFAULT_VALUE 255
 
+static int64_t hold_ns = INT64_MAX;
+
 // No piece is larger than one safe fill, or than the device's largest buffer.
 static int64_t piece_bytes(const device_info *device) {
-    return MAX(GUARD_BYTES, MIN(GIB, (device->max_buffer_bytes / GUARD_BYTES - 2) * GUARD_BYTES));
+    const int64_t guard = device->guard_bytes;
+    const int64_t most = device->max_buffer_bytes > 0 ? device->max_buffer_bytes : 128 * MIB;
+    return MAX(guard, MIN(GIB, (most / guard - 2) * guard));
 }
 
-static bool configure(sweep_request *request, const string_list *operands, text *problem) {
-    text *const size = &request->lists[AXIS_SIZE];
-    int64_t mib = 0;
-    if (operands->count == 0) {
-        return true;
-    }
-    if (operands->count > 1 || size->length > 0) {
+static bool configure(sweep_request *asked, const string_list *operands, text *problem) {
+    const bool has_size = request_find(asked, "size", NULL);
+    int64_t mib = 256;
+    if (operands->count + has_size > 1) {
         text_add(problem, "give one size: either MIB or --size");
         return false;
     }
-    const option in_mib = {.target = &mib, .least = 1, .most = AXES[AXIS_SIZE].most / MIB};
+    const option in_mib = {.target = &mib, .least = 1, .most = AXIS_MOST / MIB};
     text_add(problem, "MIB takes ");
-    if (!option_count(&in_mib, operands->items[0], problem)) {
+    if (operands->count > 0 && !option_count(&in_mib, operands->items[0], problem)) {
         text_printf(problem, ", not '%s'. For units or a percentage, use --size.",
                     operands->items[0]);
         return false;
     }
-    text_printf(size, "%" PRId64 "M", mib);
+    if (!has_size) {
+        request_add(asked, "size", axis_spell(&AXES[AXIS_SIZE], mib * MIB).s);
+    }
     return true;
 }
 
 static void plan_point(plan *out) {
     point *const p = &out->p;
     plan_whole_words(out);
-    if (p->size > out->device->memory_bytes) {
+    if (out->device->memory_bytes > 0 && p->size > out->device->memory_bytes) {
         plan_skip(out, "cannot hold %s: the device has %s", readable_bytes(p->size).s,
                   readable_bytes(out->device->memory_bytes).s);
     }
@@ -74,9 +76,9 @@ static void run(trial *t, void *state) {
 }
 
 static const variant VARIANTS[] = {{"hold", HAS(AXIS_SIZE) | HAS(AXIS_VALUE), setup, run}, {0}};
-static const grid DEFAULTS[] = {{0, NULL, {.size = "256M"}}};
+static const grid DEFAULTS[] = {{0}};
 
-const benchmark hold_benchmark = {
+static const benchmark HOLD = {
     NAMED_BY_THE_BUILD,
     .examples = (const char *const[]){"clsweep-hold 4096",
                                       "Hold 4 GiB on the first GPU until Return is pressed.",
@@ -88,9 +90,55 @@ const benchmark hold_benchmark = {
         "gives a second row, which is wrong. It uses the first GPU, else the first device, and "
         "takes no lock. The default is 256 MiB of the value 255.",
     .operands = "[MIB]",
+    .options =
+        (const option[]){
+            {"seconds", 0, "SECONDS", "Let go after this long.", option_seconds, &hold_ns}, {0}},
     .variants = VARIANTS,
     GRIDS(DEFAULTS),
-    .holds = true,
     .configure = configure,
     .plan = plan_point,
 };
+
+static void wait_to_let_go(const worker_link *link) {
+    const int64_t start = os_now_ns();
+    int input = 0;
+    while (!os_caught_signal() && (link->in_process || !os_has_ended(&link->process))) {
+        const int64_t left_ns = hold_ns - (os_now_ns() - start);
+        char typed = 0;
+        const int64_t got = os_receive(input, &typed, 1, MIN(left_ns, 200 * MILLISECOND));
+        if (left_ns <= 0 || typed == '\n') {
+            return;
+        }
+        input = got == 0 ? -1 : input; // at the end of input, keep holding
+    }
+}
+
+static void hold(pass *p, const plan *planned) {
+    const bool quiet = p->all->settings->quiet;
+    if (!quiet) {
+        complain("holding %s on %s. Return or Ctrl-C lets go.", readable_bytes(planned->p.size).s,
+                 planned->device->name);
+    }
+    wait_to_let_go(&p->link);
+    p->all->finished = os_caught_signal() != 0;
+    os_forget_signal();
+    if (pass_release(p, planned) && !quiet) {
+        progress_hide(&p->all->progress);
+        complain("released. The contents were unchanged.");
+    }
+}
+
+int main(int argc, char **argv) {
+    settings s;
+    harness_start(&s, (const benchmark *const[]){&HOLD, NULL}, argc, argv);
+    s.no_lock = true;
+    s.rule = (sampling){.samples = 1, .cold = true};
+    device_list devices = settings_devices(&s);
+    for (size_t i = devices.count; i-- > 0;) {
+        if (devices.items[i].type == DEVICE_GPU) {
+            devices.items[0] = devices.items[i];
+        }
+    }
+    devices.count = 1;
+    return harness_run(&s, devices, hold);
+}

@@ -25,7 +25,7 @@ static const pattern INVERTED = {generate_inverted, SEED};
 static void plan_point(plan *out) {
     point *const p = &out->p;
     if (p->memory < MEMORY_USE_HOST_PTR || p->memory > MEMORY_COPY_HOST_PTR) {
-        plan_skip(out, "%s is no host-pointer flag", axis_spell(AXIS_MEMORY, p->memory).s);
+        plan_skip(out, "%s is no host-pointer flag", memory_name(p->memory).s);
     } else if (p->memory == MEMORY_ALLOC_HOST_PTR && p->offset != 0) {
         plan_skip(out, "alloc-host-ptr takes no pointer that could be misaligned");
     }
@@ -35,8 +35,8 @@ static void plan_point(plan *out) {
     out->host_timed = true; // clCreateBuffer has no event
 }
 
-static void source(const point *p, text *out) {
-    (void)p;
+static void source(const plan *planned, text *out) {
+    (void)planned;
     text_add(out, hostptr_cl);
 }
 
@@ -129,7 +129,7 @@ static void add_verdict(const findings *found, finding_query query, text *out) {
     if (!shared && !copied && !wrong && !untested) {
         return;
     }
-    text_printf(out, "%s: %s", axis_spell(AXIS_MEMORY, query.like.memory).s,
+    text_printf(out, "%s: %s", memory_name(query.like.memory).s,
                 wrong              ? "gives WRONG data"
                 : shared && copied ? "works; shared only at some sizes or alignments"
                 : shared           ? "works; shared"

@@ -6,6 +6,12 @@
 extern const char launch_cl[];
 
 enum { ROUND_TRIP, BATCHED };
+enum { BATCH = AXIS_OWN };
+
+static const axis OWN_AXES[] = {
+    {"batch", NULL, "Launches between two waits.", "whole numbers from 1 to 100000", 1, 100000},
+    {0},
+};
 
 typedef struct {
     buffer *counter;
@@ -17,28 +23,27 @@ static void plan_point(plan *out) {
     plan_buffer(out, MEMORY_DEVICE, sizeof(uint32_t));
     out->host_timed = true;
     if (out->p.variant == BATCHED) {
-        out->operations = out->p.batch;
+        out->batch = out->p.at[BATCH];
         out->events = 0;
     }
 }
 
-static void source(const point *p, text *out) {
-    (void)p;
-    plain_kernel(out, launch_cl);
+static void source(const plan *planned, text *out) {
+    plain_kernel(out, launch_cl, planned);
 }
 
 static void setup(trial *t, void *state) {
     launch_state *const s = state;
     s->counter = trial_buffer(t, MEMORY_DEVICE, sizeof s->launches);
     contents_send(&t->cl, whole(s->counter), &s->launches);
-    trial_build(t, source, "clsweep_count");
+    trial_build(t, "clsweep_count");
     trial_add_buffer(t, s->counter);
-    trial_add_value(t, &(cl_ulong){(cl_ulong)t->p->global - 1}, sizeof(cl_ulong));
+    trial_add_count(t, t->p->global - 1);
 }
 
 // Only the last launch has an event, as in a program that does not profile.
 static void run(trial *t, void *state) {
-    const int64_t batch = t->p->variant == BATCHED ? t->p->batch : 1;
+    const int64_t batch = t->planned->batch;
     for (int64_t i = 1; i < batch; i++) {
         kernel_launch(&t->cl, &t->kernel, NULL);
     }
@@ -70,7 +75,7 @@ static void summarise(const findings *found, text *out) {
         text_add(out, "\n");
     }
     if (batched) {
-        text_printf(out, "In a batch of %" PRId64 ": %s a launch\n", batched->p.batch,
+        text_printf(out, "In a batch of %" PRId64 ": %s a launch\n", batched->p.at[BATCH],
                     readable_time(batched->median_ns).s);
     }
 }
@@ -78,14 +83,14 @@ static void summarise(const findings *found, text *out) {
 #define AXES_USED (HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL))
 
 static const variant VARIANTS[] = {
-    [ROUND_TRIP] = {"round-trip", AXES_USED, setup, run, .verify = verify},
-    [BATCHED] = {"batched", AXES_USED | HAS(AXIS_BATCH), setup, run, .verify = verify},
+    [ROUND_TRIP] = {"round-trip", AXES_USED, setup, run, .verify = verify, .unit = UNIT_NS},
+    [BATCHED] = {"batched", AXES_USED | HAS(BATCH), setup, run, .verify = verify, .unit = UNIT_NS},
     {0},
 };
 
 static const grid DEFAULTS[] = {
-    {FULL_ONLY, NULL, {.batch = "10,100,1000", .global = "1", .local = "1,auto"}},
-    {QUICK_ONLY, NULL, {.batch = "100", .global = "1", .local = "1"}},
+    {FULL_ONLY, NULL, {.own = {"10,100,1000"}, .global = "1", .local = "1,auto"}},
+    {QUICK_ONLY, NULL, {.own = {"100"}, .global = "1", .local = "1"}},
 };
 
 const benchmark launch_benchmark = {
@@ -96,8 +101,8 @@ const benchmark launch_benchmark = {
                               "clsweep-launch --variant batched --batch 1..4096",
                               "How the cost falls with the batch's length.", NULL},
     .description = "Times are the host's, per launch. The kernel only counts its launches.",
+    .axes = OWN_AXES,
     .variants = VARIANTS,
-
     GRIDS(DEFAULTS),
     .state_bytes = sizeof(launch_state),
     .plan = plan_point,

@@ -39,8 +39,7 @@ static bool take_four_numbers(sweep_request *request, char *const *typed, text *
     const axis_id set[] = {AXIS_VALUE, AXIS_SIZE, AXIS_GLOBAL, AXIS_LOCAL, AXIS_WIDTH, AXIS_UNROLL};
     const int64_t to[] = {n[0], 4 * n[1], n[2], n[3], 1, n[1] / n[2]};
     for (size_t i = 0; i < COUNT_OF(set); i++) {
-
-        text_printf(&request->lists[set[i]], "%" PRId64, to[i]);
+        request_add(request, AXES[set[i]].name, axis_spell(&AXES[set[i]], to[i]).s);
     }
     if (request->variants.count == 0) {
         string_list_add(&request->variants, "blocked");
@@ -49,8 +48,8 @@ static bool take_four_numbers(sweep_request *request, char *const *typed, text *
 }
 
 static bool configure(sweep_request *request, const string_list *operands, text *problem) {
-    for (axis_id id = 0; id < AXIS_COUNT && operands->count > 0; id++) {
-        if (request->lists[id].length > 0 &&
+    for (axis_id id = 0; id < AXIS_OWN && operands->count > 0; id++) {
+        if (request_find(request, AXES[id].name, NULL) &&
             (operands->count != 4 || (HAS(id) & FIXED_BY_NUMBERS))) {
             text_printf(problem,
                         "--%s cannot go with the four numbers. If '%s' belongs to a LIST, use "
@@ -66,8 +65,8 @@ static bool configure(sweep_request *request, const string_list *operands, text 
     if (operands->count == 4 && !take_four_numbers(request, operands->items, problem)) {
         return false;
     }
-    if (request->lists[AXIS_VALUE].length > 0 && request->lists[AXIS_DATA].length == 0) {
-        text_add(&request->lists[AXIS_DATA], "constant");
+    if (request_find(request, "value", NULL) && !request_find(request, "data", NULL)) {
+        request_add(request, "data", "constant");
     }
     return true;
 }
@@ -78,9 +77,10 @@ static void plan_point(plan *out) {
     out->notes |= unroll_loops(&out->p, MOST_STORES) ? NOTE_LOOPED : 0;
 }
 
-static void source(const point *p, text *out) {
+static void source(const plan *planned, text *out) {
+    const point *const p = &planned->p;
     text_printf(out, "#define RANDOM %d\n", p->data == DATA_RANDOM);
-    unroll_kernel(out, store_cl, p, p->variant == INTERLEAVED, MOST_STORES);
+    unroll_kernel(out, store_cl, planned, p->variant == INTERLEAVED, MOST_STORES);
 }
 
 static void setup(trial *t, void *state) {
@@ -88,7 +88,7 @@ static void setup(trial *t, void *state) {
     const uint32_t value = value_of(t->p);
     const pattern data =
         t->p->data == DATA_RANDOM ? pattern_random(value) : pattern_repeating(&value, sizeof value);
-    trial_build(t, source, "clsweep_store");
+    trial_build(t, "clsweep_store");
     trial_add_buffer(t, trial_output(t, t->p->memory, t->p->size, data));
     trial_add_value(t, &value, sizeof value);
 }

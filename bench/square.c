@@ -55,11 +55,12 @@ static void plan_point(plan *out) {
     }
 }
 
-static void source(const point *p, text *out) {
+static void source(const plan *planned, text *out) {
+    const point *const p = &planned->p;
     text_printf(out, "#define EXACT %d\n",
                 saturating_product(saturating_product(p->global, p->unroll), 4 * p->width) ==
                     p->size);
-    unroll_kernel(out, square_cl, p, p->layout == LAYOUT_INTERLEAVED, MOST_LOADING_STEPS);
+    unroll_kernel(out, square_cl, planned, p->layout == LAYOUT_INTERLEAVED, MOST_LOADING_STEPS);
 }
 
 static void setup_host(trial *t, void *state) {
@@ -89,7 +90,7 @@ static void run_threads(trial *t, void *state) {
 static void setup_kernel(trial *t, void *state) {
     square_state *const s = state;
     const memory_kind kind = device_side_of(t->p->memory);
-    trial_build(t, source, "clsweep_square");
+    trial_build(t, "clsweep_square");
     if (t->p->variant == ROUND_TRIP) {
         // Poisoning each buffer on the way shows which of the three commands failed.
         s->device_in = trial_buffer(t, kind, t->p->size);
@@ -101,7 +102,7 @@ static void setup_kernel(trial *t, void *state) {
     s->device_out = trial_output(t, kind, t->p->size, SQUARES);
     trial_add_buffer(t, s->device_in);
     trial_add_buffer(t, s->device_out);
-    trial_add_value(t, &(cl_ulong){(cl_ulong)t->p->size / 4}, sizeof(cl_ulong));
+    trial_add_count(t, t->p->size / 4);
 }
 
 static void setup_round_trip(trial *t, void *state) {

@@ -64,16 +64,18 @@ static void plan_point(plan *out) {
     }
 }
 
-static void source(const point *p, text *out) {
+static void source(const plan *planned, text *out) {
+    const point *const p = &planned->p;
     const char *const kernels[] = {stream_read_cl, stream_copy_cl, stream_triad_cl};
-    unroll_kernel(out, kernels[p->variant], p, p->layout == LAYOUT_INTERLEAVED, MOST_LOADING_STEPS);
+    unroll_kernel(out, kernels[p->variant], planned, p->layout == LAYOUT_INTERLEAVED,
+                  MOST_LOADING_STEPS);
 }
 
 static void setup(trial *t, void *state) {
     (void)state;
     const point *const p = t->p;
     const pattern first = pattern_floats(FIRST_SEED);
-    trial_build(t, source, "clsweep_stream");
+    trial_build(t, "clsweep_stream");
     trial_add_buffer(t, trial_input(t, p->memory, p->size, first));
     if (p->variant == READ) {
         const pattern sums = {generate_sums, .context = p};

@@ -3,7 +3,8 @@
 function(clsweep_program name summary)
   add_executable(clsweep-${name} ${ARGN})
   target_link_libraries(clsweep-${name} PRIVATE clsweep_harness)
-  target_compile_definitions(clsweep-${name} PRIVATE "CLSWEEP_SUMMARY=\"${summary}\"")
+  target_compile_definitions(clsweep-${name} PRIVATE "CLSWEEP_NAME=\"${name}\""
+                             "CLSWEEP_SUMMARY=\"${summary}\"")
   set_property(GLOBAL APPEND PROPERTY CLSWEEP_PROGRAMS ${name})
   set_property(GLOBAL PROPERTY CLSWEEP_SUMMARY_${name} "${summary}")
 endfunction()

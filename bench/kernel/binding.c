@@ -74,7 +74,7 @@ static void check_parameters(trial *t, const user_program *program) {
                    text_string(&declared),
                    strncmp(wanted.type, "image", 5) == 0 ? ". Images are not supported." : "");
     }
-    s->failure.context_spent = false;
+    s->failure.nothing_ran = !scope_ok(s);
     text_free(&declared);
 }
 

@@ -22,13 +22,23 @@ void extent_add(text *out, const extent *e) {
     }
 }
 
-static void add_extent(extent_list *list, extent e) {
-    list->items = reallocate(list->items, list->count + 1, sizeof *list->items);
-    list->items[list->count++] = e;
+extent extent_of(const char *spelling) {
+    extent e = {0};
+    for (char *end = NULL; isdigit((unsigned char)*spelling); spelling = end + (*end == 'x')) {
+        e.size[e.dimensions++] = strtoll(spelling, &end, 10);
+    }
+    return e;
+}
+
+static void add_extent(string_list *list, extent e) {
+    text spelling = {0};
+    extent_add(&spelling, &e);
+    string_list_add(list, text_string(&spelling));
+    text_free(&spelling);
 }
 
 // Each side of the x may be a range.
-static bool add_shapes(extent_list *list, char *item) {
+static bool add_shapes(string_list *list, char *item) {
     static const list_rules RULES = {.least = 1, .most = INT64_C(1) << 40};
     number_list sides[3] = {0};
     int dimensions = 0;
@@ -52,7 +62,8 @@ static bool add_shapes(extent_list *list, char *item) {
     return valid;
 }
 
-static bool add_extents(extent_list *list, const char *typed, bool local, text *problem) {
+static bool add_extents(string_list *list, const char *typed, bool *all, text *problem) {
+    const bool local = all != NULL;
     string_list items = {0};
     string_list_split(&items, typed, LIST_SEPARATORS);
     bool valid = items.count > 0;
@@ -64,7 +75,7 @@ static bool add_extents(extent_list *list, const char *typed, bool local, text *
         } else if (local && choice_index("auto 0", items.items[i]) >= 0) {
             add_extent(list, (extent){0});
         } else if (local && strcasecmp(items.items[i], "all") == 0) {
-            list->all = true;
+            *all = true;
         } else {
             valid = add_shapes(list, items.items[i]);
         }
@@ -77,11 +88,11 @@ static bool add_extents(extent_list *list, const char *typed, bool local, text *
 }
 
 bool axes_add_globals(kernel_axes *axes, const char *list, text *problem) {
-    return add_extents(&axes->globals, list, false, problem);
+    return add_extents(&axes->globals, list, NULL, problem);
 }
 
 bool axes_add_locals(kernel_axes *axes, const char *list, text *problem) {
-    return add_extents(&axes->locals, list, true, problem);
+    return add_extents(&axes->locals, list, &axes->all_locals, problem);
 }
 
 // A range is spelled out. Anything else goes to the compiler as it was typed.
@@ -99,7 +110,7 @@ static bool add_values(string_list *values, const char *item) {
         valid = list_at(&range, list_count(&range) - 1) == last;
     }
     for (int64_t i = 0; valid && i < list_count(&range); i++) {
-        string_list_add(values, axis_spell(AXIS_VALUE, list_at(&range, i)).s);
+        string_list_add(values, axis_spell(&AXES[AXIS_VALUE], list_at(&range, i)).s);
     }
     list_free(&range);
     return valid;
@@ -119,81 +130,76 @@ bool axes_add_macro(kernel_axes *axes, const char *definition, text *problem) {
     }
     char *const name = duplicate(definition);
     name[length] = '\0';
-    macro *m = axes->macros;
-    while (m < axes->macros + axes->macro_count && strcmp(m->name, name) != 0) {
+    size_t m = 0;
+    while (m < axes->macro_names.count && strcmp(axes->macro_names.items[m], name) != 0) {
         m++;
     }
-    if (m == axes->macros + MOST_MACROS) {
-        free(name);
-        return false;
+    if (m == axes->macro_names.count) {
+        string_list_add(&axes->macro_names, name);
     }
-    axes->macro_count += !m->name;
-    free(m->name);
-    m->name = name;
+    free(name);
     string_list items = {0};
     string_list_split(&items, definition[length] ? definition + length + 1 : "1", LIST_SEPARATORS);
-    bool valid = items.count > 0;
+    bool valid = items.count > 0 && m < MOST_MACROS;
     for (size_t i = 0; valid && i < items.count; i++) {
-        valid = add_values(&m->values, items.items[i]);
+        valid = add_values(&axes->macro_values[m], items.items[i]);
     }
     string_list_free(&items);
     return valid;
 }
 
-// Counts the shapes that `all` stands for, and puts the one at `wanted` into `found`.
-static int64_t fitting_shapes(const extent *global, const device_info *device, int64_t wanted,
-                              extent *found) {
-    int64_t count = 0;
-    extent e = {global->dimensions, {1, 1, 1}};
-    for (int d = 0; d >= 0; count++) {
-        if (count == wanted) {
-            *found = e;
-        }
-        for (d = e.dimensions - 1; d >= 0; e.size[d--] = 1) {
+// Every shape of powers of two that some device's work-groups might have.
+static void add_all_shapes(string_list *list, int dimensions) {
+    extent e = {dimensions, {1, 1, 1}};
+    for (int d = 0; d >= 0;) {
+        add_extent(list, e);
+        for (d = dimensions - 1; d >= 0; e.size[d--] = 1) {
             e.size[d] *= 2;
-            if (global->size[d] % e.size[d] == 0 && extent_total(&e) <= device->max_local &&
-                e.size[d] <= device->max_local_per_dimension[d]) {
+            if (extent_total(&e) <= MOST_SHAPES) {
                 break;
             }
         }
     }
-    return count;
 }
 
-// The same for all pairs of a global and a local shape.
-static int64_t shape_pairs(const kernel_axes *axes, const device_info *device, int64_t wanted,
-                           kernel_case *found) {
-    const int64_t listed = (int64_t)axes->locals.count;
-    int64_t count = 0;
-    for (size_t g = 0; g < axes->globals.count; g++) {
-        const extent *const global = &axes->globals.items[g];
-        const int64_t within = wanted - count;
-        count += listed;
-        count +=
-            axes->locals.all ? fitting_shapes(global, device, within - listed, &found->local) : 0;
-        if (within >= 0 && wanted < count) {
-            found->global = *global;
-            found->local = within < listed ? axes->locals.items[within] : found->local;
+void axes_complete(kernel_axes *axes) {
+    axes->named_locals = axes->locals.count;
+    bool added[4] = {false};
+    for (size_t i = 0; axes->all_locals && i < axes->globals.count; i++) {
+        const int dimensions = extent_of(axes->globals.items[i]).dimensions;
+        if (!added[dimensions]) {
+            add_all_shapes(&axes->locals, dimensions);
         }
+        added[dimensions] = true;
     }
-    return count;
+    axis *next = axes->table;
+    for (size_t i = 0; i < axes->macro_names.count; i++) {
+        *next++ = (axis){axes->macro_names.items[i], .values = &axes->macro_values[i]};
+    }
+    *next++ = (axis){"global", .values = &axes->globals};
+    *next = (axis){"local", .values = &axes->locals};
 }
 
-int64_t cases_count(const kernel_axes *axes, const device_info *device) {
-    int64_t count = shape_pairs(axes, device, -1, &(kernel_case){0});
-    for (size_t i = 0; i < axes->macro_count; i++) {
-        count = saturating_product(count, (int64_t)axes->macros[i].values.count);
-    }
-    return count;
-}
-
-kernel_case case_at(const kernel_axes *axes, const device_info *device, int64_t index) {
-    kernel_case found = {0};
-    const int64_t pairs = MAX(1, shape_pairs(axes, device, -1, &found));
-    shape_pairs(axes, device, index % pairs, &found);
-    size_t rest = (size_t)(index / pairs);
-    for (size_t i = axes->macro_count; i-- > 0; rest /= axes->macros[i].values.count) {
-        found.values[i] = axes->macros[i].values.items[rest % axes->macros[i].values.count];
+kernel_case case_of(const kernel_axes *axes, const point *p) {
+    const size_t macros = axes->macro_names.count;
+    kernel_case found = {extent_of(axes->globals.items[p->own[macros]]),
+                         extent_of(axes->locals.items[p->own[macros + 1]])};
+    for (size_t i = 0; i < macros; i++) {
+        found.values[i] = axes->macro_values[i].items[p->own[i]];
     }
     return found;
+}
+
+bool case_is_wanted(const kernel_axes *axes, const point *p, const device_info *device) {
+    if (p->own[axes->macro_names.count + 1] < (int64_t)axes->named_locals) {
+        return true;
+    }
+    const kernel_case c = case_of(axes, p);
+    bool fits = c.local.dimensions == c.global.dimensions &&
+                extent_total(&c.local) <= MAX(device->max_local, 1);
+    for (int d = 0; fits && d < c.local.dimensions; d++) {
+        fits = c.global.size[d] % c.local.size[d] == 0 &&
+               c.local.size[d] <= MAX(device->max_local_per_dimension[d], 1);
+    }
+    return fits;
 }

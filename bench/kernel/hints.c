@@ -4,8 +4,8 @@
 #include <string.h>
 
 static void hint_at_unused_macros(const user_program *program, text *out) {
-    for (size_t i = 0; i < program->axes.macro_count; i++) {
-        const char *const name = program->axes.macros[i].name;
+    for (size_t i = 0; i < program->axes.macro_names.count; i++) {
+        const char *const name = program->axes.macro_names.items[i];
         if (!strstr(text_string(&program->source), name) &&
             !strstr(text_string(&program->headers), name)) {
             text_printf(out, "The source does not mention %s. Is -D %s misspelt?\n", name, name);
@@ -26,10 +26,12 @@ static void hint_at_short_buffers(const user_program *program, const finding *fa
 }
 
 static void hint_at_fixed_bytes(const user_program *program, text *out) {
-    const extent_list *const globals = &program->axes.globals;
+    const string_list *const globals = &program->axes.globals;
+    const extent first = extent_of(globals->items[0]);
     bool totals_differ = false;
     for (size_t i = 1; i < globals->count; i++) {
-        totals_differ |= extent_total(&globals->items[i]) != extent_total(globals->items);
+        const extent other = extent_of(globals->items[i]);
+        totals_differ |= extent_total(&other) != extent_total(&first);
     }
     bool bytes_follow = false;
     for (size_t i = 0; i < program->argument_count && program->bytes_moved == 0; i++) {

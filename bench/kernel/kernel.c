@@ -30,7 +30,7 @@ static void plan_work_group(plan *out, const kernel_case *c) {
 }
 
 static void plan_point(plan *out) {
-    const kernel_case c = case_at(&program.axes, out->device, out->p.own_case);
+    const kernel_case c = case_of(&program.axes, &out->p);
     user_case_params(&program, &c, &out->params);
     user_case_arguments(&program, &c, &out->arguments);
     plan_work_group(out, &c);
@@ -45,7 +45,9 @@ static void plan_point(plan *out) {
             out->bytes_moved = saturating_sum(out->bytes_moved, bytes);
         }
         footprint = saturating_sum(footprint, bytes);
-        out->held_against_first |= argument_needs_reference(a);
+        if (argument_needs_reference(a)) { // each global size is a problem of its own
+            out->problem = hash_bytes(0, c.global.size, sizeof c.global.size) | 1;
+        }
     }
     out->bytes_moved = program.bytes_moved > 0 ? program.bytes_moved : out->bytes_moved;
     if (footprint > 0) {
@@ -55,7 +57,7 @@ static void plan_point(plan *out) {
 
 static void setup(trial *t, void *state) {
     binding *const b = state;
-    b->which = case_at(&program.axes, t->device, t->p->own_case);
+    b->which = case_of(&program.axes, t->p);
     work_shape shape = {.dimensions = (cl_uint)b->which.global.dimensions};
     for (cl_uint d = 0; d < shape.dimensions; d++) {
         shape.global[d] = (size_t)b->which.global.size[d];
@@ -88,17 +90,17 @@ static bool configure(sweep_request *request, const string_list *operands, text 
                                 "with spaces needs quotes.");
         return false;
     }
-    if (program.axes.locals.count == 0 && !program.axes.locals.all) {
+    if (program.axes.locals.count == 0 && !program.axes.all_locals) {
         axes_add_locals(&program.axes, request->quick ? "auto" : "auto,all", problem);
         text_clear(problem);
     }
-    const bool loaded = user_program_load(&program, operands->items[0], problem);
+    const bool loaded = user_program_load(&program, operands->items[0], request, problem);
     variants[0].name = program.name;
     return loaded;
 }
 
-static int64_t count_cases(const device_info *device) {
-    return cases_count(&program.axes, device);
+static bool admits(const point *p, const device_info *device) {
+    return case_is_wanted(&program.axes, p, device);
 }
 
 static void summarise(const findings *found, text *out) {
@@ -150,11 +152,12 @@ const benchmark kernel_benchmark = {
                    "`unverified`.",
     .operands = "FILE.cl",
     .options = OPTIONS,
+    .axes = program.axes.table,
     .variants = variants,
     GRIDS(DEFAULTS),
     .state_bytes = sizeof(binding),
     .configure = configure,
-    .count_cases = count_cases,
+    .admits = admits,
     .plan = plan_point,
     .summarise = summarise,
 };

@@ -118,9 +118,35 @@ static void name_source(user_program *program) {
     program->source = named;
 }
 
-bool user_program_load(user_program *program, const char *path, text *problem) {
+// The start of the keepsake. The source follows it.
+typedef struct {
+    uint64_t hash;
+    int64_t reference_file;
+} keepsake_head;
+
+static void leave_keepsake(user_program *program, text *keepsake) {
+    program->hash = hash_string(hash_string(program->hash, text_string(&program->source)),
+                                program->build_options ? program->build_options : "");
+    gather_headers(program->path, text_string(&program->source), &program->headers);
+    if (program->headers.length > 0) {
+        program->hash = hash_string(program->hash, text_string(&program->headers));
+    }
+    const keepsake_head head = {program->hash, os_scratch_file()};
+    if (head.reference_file < 0) {
+        die(EXIT_UNAVAILABLE, "cannot make a temporary file: %s", strerror(errno));
+    }
+    os_share_with_children((int)head.reference_file);
+    text_add_bytes(keepsake, &head, sizeof head);
+    text_add(keepsake, text_string(&program->source));
+}
+
+bool user_program_load(user_program *program, const char *path, sweep_request *request,
+                       text *problem) {
     program->path = duplicate(path);
-    if (!read_source(program, problem) || !settle_name(program, problem) ||
+    if (request->in_worker) {
+        text_add(&program->source, request->keepsake.bytes + sizeof(keepsake_head));
+    }
+    if (!(request->in_worker || read_source(program, problem)) || !settle_name(program, problem) ||
         !load_arguments(program, problem)) {
         return false;
     }
@@ -128,20 +154,18 @@ bool user_program_load(user_program *program, const char *path, text *problem) {
         text_add(problem, "--global is needed: the work-items to launch, such as 1M or 4096x4096");
         return false;
     }
-    program->hash = hash_string(hash_string(program->hash, text_string(&program->source)),
-                                program->build_options ? program->build_options : "");
+    if (!request->in_worker) {
+        leave_keepsake(program, &request->keepsake);
+    }
+    keepsake_head head;
+    memcpy(&head, request->keepsake.bytes, sizeof head);
+    program->hash = head.hash;
+    program->reference_file = (int)head.reference_file;
     if (strstr(text_string(&program->source), "include")) {
         add_include_folder(program->path, &program->folder);
-        gather_headers(program->path, text_string(&program->source), &program->headers);
-    }
-    if (program->headers.length > 0) {
-        program->hash = hash_string(program->hash, text_string(&program->headers));
     }
     name_source(program);
-    program->reference_file = os_scratch_file();
-    if (program->reference_file < 0) {
-        die(EXIT_UNAVAILABLE, "cannot make a temporary file: %s", strerror(errno));
-    }
+    axes_complete(&program->axes);
     return true;
 }
 
@@ -150,8 +174,8 @@ void user_case_params(const user_program *program, const kernel_case *c, text *o
     extent_add(out, &c->global);
     text_add(out, " local=");
     extent_add(out, &c->local);
-    for (size_t i = 0; i < program->axes.macro_count; i++) {
-        params_add(out, program->axes.macros[i].name, c->values[i]);
+    for (size_t i = 0; i < program->axes.macro_names.count; i++) {
+        params_add(out, program->axes.macro_names.items[i], c->values[i]);
     }
     text_printf(out, " source=%012" PRIx64, program->hash >> 16);
 }
@@ -163,8 +187,8 @@ void user_case_options(const user_program *program, const kernel_case *c, text *
         // A driver's cache may know a program by its source and options, and miss an edited header.
         text_printf(out, " -D CLSWEEP_SOURCE=0x%" PRIx64, program->hash);
     }
-    for (size_t i = 0; i < program->axes.macro_count; i++) {
-        text_printf(out, " -D %s=%s", program->axes.macros[i].name, c->values[i]);
+    for (size_t i = 0; i < program->axes.macro_names.count; i++) {
+        text_printf(out, " -D %s=%s", program->axes.macro_names.items[i], c->values[i]);
     }
     if (program->build_options) {
         text_printf(out, " %s", program->build_options);
@@ -185,8 +209,8 @@ void user_case_arguments(const user_program *program, const kernel_case *c, text
     extent_add(out, &c->global);
     text_add(out, " --local ");
     extent_add(out, &c->local);
-    for (size_t i = 0; i < program->axes.macro_count; i++) {
-        text_printf(out, " -D %s=", program->axes.macros[i].name);
+    for (size_t i = 0; i < program->axes.macro_names.count; i++) {
+        text_printf(out, " -D %s=", program->axes.macro_names.items[i]);
         text_add_shell_word(out, c->values[i]);
     }
     for (size_t i = 0; i < program->argument_count; i++) {

@@ -1,9 +1,9 @@
 // The user's kernel as the command line describes it. It lasts as long as the process.
 #pragma once
 
-#include "cli/options.h"
 #include "kernel/arguments.h"
 #include "kernel/cases.h"
+#include "sweep/benchmark.h"
 
 enum { MOST_ARGUMENTS = 64 };
 
@@ -31,8 +31,10 @@ bool option_locals(const option *self, const char *value, text *problem);
 bool option_macro(const option *self, const char *value, text *problem);
 bool option_bytes_moved(const option *self, const char *value, text *problem);
 
-// Reads the source and the arguments. On refusal, `problem` says why.
-bool user_program_load(user_program *program, const char *path, text *problem);
+// Reads the source and the arguments. A worker gets the source from the request's keepsake, since
+// the file may have changed. On refusal, `problem` says why.
+bool user_program_load(user_program *program, const char *path, sweep_request *request,
+                       text *problem);
 
 // Add one case as `params`, as options for the compiler, and as arguments for `command`.
 void user_case_params(const user_program *program, const kernel_case *c, text *out);

@@ -12,8 +12,8 @@
 // In the reference file, each first point has this label and then its outputs. The label is
 // written last, so a worker that dies half-way leaves no reference.
 typedef struct {
-    uint64_t key;
-    int64_t own_case, output_bytes;
+    uint64_t key, point_hash;
+    int64_t output_bytes;
     char params[240];
 } reference_label;
 
@@ -121,11 +121,11 @@ static bool find_reference(int file, reference_label *label, int64_t *offset) {
 
 static void hold_against_first_point(const binding *b, trial *t, const user_program *program,
                                      int64_t output_bytes) {
-    // Another global size may rightly give another answer, and so may another device.
-    const extent *const global = &b->which.global;
+    // Another device may rightly give another answer.
+    const uint64_t point_hash = hash_bytes(0, t->p, sizeof *t->p);
     reference_label label = {
-        hash_bytes((uint64_t)t->device->index, global->size, sizeof global->size) | 1,
-        t->p->own_case, output_bytes, ""};
+        hash_bytes(t->planned->problem, &t->device->index, sizeof t->device->index) | 1, point_hash,
+        output_bytes, ""};
     int64_t start = 0;
     const bool known = find_reference(program->reference_file, &label, &start);
     text source = {0};
@@ -150,7 +150,7 @@ static void hold_against_first_point(const binding *b, trial *t, const user_prog
         c.offset = start;
         keep_piece(&t->cl, &c, 0, sizeof label, &label);
     }
-    t->notes |= label.own_case == t->p->own_case ? NOTE_UNVERIFIED : 0;
+    t->notes |= label.point_hash == point_hash ? NOTE_UNVERIFIED : 0;
     text_free(&source);
 }
 

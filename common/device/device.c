@@ -23,10 +23,13 @@ device_info device_for_host(void) {
         .max_buffer_bytes = INT64_MAX,
         .cache_bytes = os_cache_bytes(),
         .max_local = 1,
+        .guard_bytes = LEAST_GUARD_BYTES,
+        .part = ABSENT,
     };
     text name = {0};
     os_cpu_name(&name);
     copy_line(host.name, sizeof host.name, text_string(&name));
+    memcpy(host.model, host.name, sizeof host.model);
     text_free(&name);
     return host;
 }
@@ -47,12 +50,17 @@ int64_t device_cache_bytes(const device_info *device) {
         host_cache = host_cache ? host_cache : MAX(os_cache_bytes(), 8 * MIB);
         return MAX(device->cache_bytes, host_cache);
     }
-    // An H200 reports 4 MiB and has 60 MB.
-    return MAX(device->cache_bytes, 64 * MIB);
+    // An H200 reports 4 MiB and has 60 MB. AMD's last level holds up to 256 MiB.
+    return MAX(device->cache_bytes, (device->traits & TRAIT_AMD_ATTRIBUTES ? 256 : 64) * MIB);
 }
 
 int64_t device_roomy_bytes(const device_info *device) {
-    return MIN(device->max_buffer_bytes - 2 * GUARD_BYTES, device->memory_bytes / 5);
+    // OpenCL promises a buffer of a quarter of the memory, and of at least 128 MiB.
+    const int64_t buffer = device->max_buffer_bytes > 0 ? device->max_buffer_bytes
+                           : device->memory_bytes > 0   ? device->memory_bytes / 4
+                                                        : 128 * MIB;
+    const int64_t memory = device->memory_bytes > 0 ? device->memory_bytes : buffer;
+    return MIN(buffer - 2 * device->guard_bytes, memory / 5);
 }
 
 int64_t device_large_bytes(const device_info *device, bool quick) {
@@ -82,7 +90,8 @@ static bool matches(const device_info *device, const char *term) {
     }
     // PoCL's short name is in none of its strings.
     const char *const part = strcasecmp(term, "pocl") == 0 ? "Portable Computing Language" : term;
-    return strcasestr(device->name, part) || strcasestr(device->platform, part);
+    return strcasestr(device->name, part) || strcasestr(device->model, part) ||
+           strcasestr(device->platform, part);
 }
 
 static _Noreturn void refuse(const device_list *all, const char *term) {

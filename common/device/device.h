@@ -1,7 +1,8 @@
 // What is known of a device, as plain data that can cross from a worker to the supervisor.
 #pragma once
 
-#include "sweep/axes.h"
+#include "base/text.h"
+#include "device/memory.h"
 
 typedef enum {
     DEVICE_GPU,
@@ -21,11 +22,18 @@ typedef enum {
     TRAIT_ROUNDS_TO_NEAREST = 1 << 3,
     TRAIT_SIMULATED = 1 << 4,               // thousands of times slower than hardware
     TRAIT_UNDERSTATES_GROUP_LIMIT = 1 << 5, // a kernel may run beyond its stated work-group limit
+    TRAIT_INT64 = 1 << 6,
+    TRAIT_FP64 = 1 << 7,
+    TRAIT_FP16 = 1 << 8,
+    TRAIT_INTEGER_DOT = 1 << 9,
+    TRAIT_IMAGES = 1 << 10,
+    TRAIT_AMD_ATTRIBUTES = 1 << 11, // tells its free memory, and gives its L1 as the cache
 } device_trait;
 
-// Each buffer has a guard band of this size at both ends. A page keeps the alignment.
-#define GUARD_BYTES INT64_C(4096)
+// A guard band of at least a page keeps the alignment.
+#define LEAST_GUARD_BYTES INT64_C(4096)
 
+// A size that the driver does not tell is 0.
 typedef struct {
     int64_t index;                // over all platforms; ABSENT for the host
     uint32_t platform_slot, slot; // where the loader lists the platform, and it the device
@@ -34,7 +42,12 @@ typedef struct {
     int64_t memory_bytes, max_buffer_bytes, cache_bytes, local_memory_bytes;
     int64_t max_local, max_local_per_dimension[3];
     int64_t compute_units, clock_mhz, address_bits, timer_resolution_ns;
-    char name[256], platform[128], driver[256], opencl[128], bus[32]; // clean, single lines
+    int64_t guard_bytes;        // at both ends of each buffer
+    int64_t part;               // among the platform's devices with this name and bus
+    int64_t max_image_sides[2]; // of a two-dimensional one
+    int64_t compute_capability; // NVIDIA's, as 90 for 9.0; else 0
+    char name[256], model[256], platform[128], driver[256], opencl[128],
+        bus[32]; // clean, single lines
 } device_info;
 
 typedef struct {

@@ -44,10 +44,10 @@ static sample run_once(measurement *m) {
     const event_times times = m->events_sound ? clock_read(s, wall_ns) : (event_times){0};
     scope_drop_events(s);
     session_step(s->session);
-    const int64_t operations = m->planned->operations;
+    const int64_t batch = m->t.planned->batch;
     return (sample){
-        .wall_ns = MAX(1, wall_ns / operations),
-        .event_ns = times.sound ? (times.last_end_ns - times.first_start_ns) / operations : ABSENT,
+        .wall_ns = MAX(1, wall_ns / batch),
+        .event_ns = times.sound ? (times.last_end_ns - times.first_start_ns) / batch : ABSENT,
         .queued_ns = times.sound ? times.queued_ns : ABSENT,
     };
 }
@@ -75,7 +75,7 @@ static statistics series(const measurement *m, size_t member_offset) {
 
 // The clock passed its test, but it must hold on this point's own samples too.
 static bool events_hold(const measurement *m) {
-    bool covers_the_work = m->planned->host_timed || m->taken->count < FEWEST_SLOW_SAMPLES;
+    bool covers_the_work = m->t.planned->host_timed || m->taken->count < FEWEST_SLOW_SAMPLES;
     for (size_t i = 0; i < m->taken->count; i++) {
         const sample *const one = &m->taken->samples[i];
         if (one->event_ns == ABSENT) {
@@ -88,7 +88,7 @@ static bool events_hold(const measurement *m) {
 }
 
 static statistics reported_times(const measurement *m, bool *by_events) {
-    *by_events = !m->planned->host_timed && events_hold(m);
+    *by_events = !m->t.planned->host_timed && events_hold(m);
     const statistics events = *by_events ? series(m, offsetof(sample, event_ns)) : (statistics){0};
     // Work that ends within one tick of the event clock has only a host time.
     *by_events = events.median_ns > 0;
@@ -96,15 +96,16 @@ static statistics reported_times(const measurement *m, bool *by_events) {
 }
 
 // Whether one more sample, the checked one, will do.
-static bool nearly_enough(const measurement *m, const sampling *rule) {
+static bool nearly_enough(const measurement *m) {
+    const sampling *const rule = &m->rule;
     const size_t count = m->taken->count + 1;
     const int64_t elapsed_ns = m->taken->sampled_ns;
     if (rule->samples > 0) {
         return count >= (size_t)rule->samples;
     }
-    const int64_t budget_ns = rule->time_ns > 0   ? rule->time_ns
-                              : m->planned->quick ? QUICK_BUDGET_NS
-                                                  : SAMPLING_BUDGET_NS;
+    const int64_t budget_ns = rule->time_ns > 0     ? rule->time_ns
+                              : m->t.planned->quick ? QUICK_BUDGET_NS
+                                                    : SAMPLING_BUDGET_NS;
     if (count < FEWEST_SAMPLES) {
         return count >= FEWEST_SLOW_SAMPLES && elapsed_ns >= 3 * budget_ns;
     }
@@ -130,7 +131,7 @@ static bool has_share(const harvest *taken, int64_t round) {
            elapsed_ns >= (count < FEWEST_SAMPLES ? 3 : 1) * SAMPLING_BUDGET_NS;
 }
 
-static void warm_up(measurement *m, const sampling *rule) {
+static void warm_up(measurement *m) {
     scope *const s = &m->t.cl;
     session_enter(s->session, PHASE_WARM_UP);
     const sample first = run_once(m);
@@ -138,7 +139,7 @@ static void warm_up(measurement *m, const sampling *rule) {
     // The host's time for the first run may have gone into compiling, which warms nothing.
     const int64_t warm_ns = first.event_ns == ABSENT ? first.wall_ns : first.event_ns;
     const int64_t until = os_now_ns() + WARM_UP_NS - warm_ns;
-    for (int64_t left = rule->samples > 0 ? rule->samples : INT64_MAX;
+    for (int64_t left = m->rule.samples > 0 ? m->rule.samples : INT64_MAX;
          left > 0 && scope_ok(s) && os_now_ns() < until; left--) {
         run_once(m);
     }
@@ -159,7 +160,7 @@ static void take_checked_sample(measurement *m) {
 }
 
 static unsigned doubts(const measurement *m, const outcome *o) {
-    const bool bad_clock = m->planned->events && !events_hold(m);
+    const bool bad_clock = m->t.planned->events && !events_hold(m);
     // Under these, launch and clock costs are a large part of the time.
     const int64_t short_ns = o->by_events
                                  ? MAX(20 * MICROSECOND, 20 * m->t.device->timer_resolution_ns)
@@ -167,7 +168,9 @@ static unsigned doubts(const measurement *m, const outcome *o) {
                                                  : 100 * MICROSECOND;
     return (bad_clock ? NOTE_BAD_EVENT_CLOCK : 0) |
            (statistics_spread(&o->time) > NOISY_SPREAD ? NOTE_NOISY : 0) |
-           (o->bytes_moved > 0 && o->time.median_ns < short_ns ? NOTE_TOO_SHORT : 0);
+           ((o->bytes_moved > 0 || m->t.planned->operations > 0) && o->time.median_ns < short_ns
+                ? NOTE_TOO_SHORT
+                : 0);
 }
 
 static outcome conclude(const measurement *m) {
@@ -193,14 +196,16 @@ static outcome conclude(const measurement *m) {
     return o;
 }
 
-void measurement_begin(measurement *m, session *on, const plan *planned, harvest *taken) {
+void measurement_begin(measurement *m, session *on, const plan *planned, const sampling *rule,
+                       harvest *taken) {
     *m = (measurement){
         .t = {.cl = {.session = on},
+              .planned = planned,
               .p = &planned->p,
               .device = planned->device,
               .notes = planned->notes,
               .bytes_moved = planned->bytes_moved},
-        .planned = planned,
+        .rule = *rule,
         .steps = &planned->benchmark->variants[planned->p.variant],
         .state = allocate(1, planned->benchmark->state_bytes),
         .taken = taken,
@@ -216,19 +221,19 @@ void measurement_begin(measurement *m, session *on, const plan *planned, harvest
 
 outcome measurement_visit(measurement *m, int64_t round) {
     const scope *const s = &m->t.cl;
-    warm_up(m, &(sampling){0});
+    warm_up(m);
     do {
         take_sample(m);
     } while (scope_ok(s) && !has_share(m->taken, round));
     return scope_ok(s) ? (outcome){.status = STATUS_OK} : s->failure;
 }
 
-outcome measurement_finish(measurement *m, const sampling *rule) {
-    if (!m->planned->benchmark->holds) {
-        warm_up(m, rule);
-        while (scope_ok(&m->t.cl) && !nearly_enough(m, rule)) {
-            take_sample(m);
-        }
+outcome measurement_finish(measurement *m) {
+    if (!m->rule.cold) {
+        warm_up(m);
+    }
+    while (scope_ok(&m->t.cl) && !nearly_enough(m)) {
+        take_sample(m);
     }
     take_checked_sample(m);
     return conclude(m);

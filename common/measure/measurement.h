@@ -6,22 +6,23 @@
 
 typedef struct {
     trial t;
-    const plan *planned; // borrowed
     const variant *steps;
+    sampling rule;
     void *state;
     harvest *taken; // borrowed
     bool events_sound;
 } measurement;
 
 // Sets the point up. Its resources stay until measurement_end. Samples are added to `taken`.
-void measurement_begin(measurement *m, session *on, const plan *planned, harvest *taken);
+void measurement_begin(measurement *m, session *on, const plan *planned, const sampling *rule,
+                       harvest *taken);
 
 // Samples until the point has the share of the default budget that is due by this round, from 1 to
 // ROUNDS - 1. Nothing is checked, so the outcome has no figures.
 outcome measurement_visit(measurement *m, int64_t round);
 
 // Takes the remaining samples, checks the last, and gives the figures of all.
-outcome measurement_finish(measurement *m, const sampling *rule);
+outcome measurement_finish(measurement *m);
 
 // Checks the outputs once more, as they are now.
 void measurement_recheck(measurement *m);

@@ -28,11 +28,12 @@ void trial_expect(trial *t, expectation output) {
     t->expected[t->expected_count++] = output;
 }
 
-void trial_build(trial *t, void (*source)(const point *p, text *out), const char *name) {
+void trial_build(trial *t, const char *name) {
+    const work_shape shape = {1, {(size_t)t->p->global}, {(size_t)t->p->local}};
     text written = {0};
-    source(t->p, &written);
+    t->planned->benchmark->source(t->planned, &written);
     // Without -w, PoCL prints a count of warnings about wide vectors in the middle of the table.
-    t->kernel = kernel_build(&t->cl, text_string(&written), "-w", name, shape_of(t->p));
+    t->kernel = kernel_build(&t->cl, text_string(&written), "-w", name, shape);
     text_free(&written);
 }
 
@@ -42,6 +43,11 @@ void trial_add_buffer(trial *t, const buffer *b) {
 
 void trial_add_value(trial *t, const void *value, size_t bytes) {
     kernel_add_value(&t->cl, &t->kernel, value, bytes);
+}
+
+void trial_add_count(trial *t, int64_t count) {
+    const cl_uint halves[] = {(cl_uint)count, (cl_uint)(count >> 32)};
+    trial_add_value(t, halves, sizeof halves);
 }
 
 void trial_launch(trial *t, void *state) {
@@ -61,11 +67,11 @@ static pattern guard_pattern(const trial *t) {
 }
 
 static span guard_before(buffer *b) {
-    return (span){b, -GUARD_BYTES, GUARD_BYTES};
+    return (span){b, -b->guard_bytes, b->guard_bytes};
 }
 
 static span guard_after(buffer *b) {
-    return (span){b, b->bytes, GUARD_BYTES};
+    return (span){b, b->bytes, b->guard_bytes};
 }
 
 void trial_poison(trial *t) {

@@ -20,6 +20,7 @@ typedef struct {
 
 struct trial {
     scope cl;
+    const plan *planned;
     const point *p;
     const device_info *device;
     kernel kernel;       // the one that trial_launch launches
@@ -37,11 +38,13 @@ buffer *trial_output(trial *t, int64_t kind, int64_t bytes, pattern data);
 buffer *trial_buffer(trial *t, int64_t kind, int64_t bytes);
 void trial_expect(trial *t, expectation output);
 
-// Builds t->kernel for the point's global and local size.
-void trial_build(trial *t, void (*source)(const point *p, text *out), const char *name);
+// Builds t->kernel from the benchmark's `source`, for the point's global and local size.
+void trial_build(trial *t, const char *name);
 // Each sets the next argument of t->kernel.
 void trial_add_buffer(trial *t, const buffer *b);
 void trial_add_value(trial *t, const void *value, size_t bytes);
+// A `wide_count` of kernels/prelude.cl, which needs no 64-bit integers.
+void trial_add_count(trial *t, int64_t count);
 
 // A `run` step that launches t->kernel.
 void trial_launch(trial *t, void *state);

@@ -57,14 +57,14 @@ static void create_object(scope *s, buffer *b, const pattern *wanted) {
         b->memory = NULL;
     } else if (b->kind == MEMORY_PINNED) {
         // OpenCL's way to pinned memory: map an ALLOC_HOST_PTR buffer, and use only the pointer.
-        const span all = {b, -GUARD_BYTES, (int64_t)total_bytes(b)};
+        const span all = {b, -b->guard_bytes, (int64_t)total_bytes(b)};
         b->memory = buffer_map(s, all, CL_MAP_READ | CL_MAP_WRITE);
     }
 }
 
 buffer *buffer_create(scope *s, memory_kind kind, int64_t bytes, const pattern *wanted) {
     buffer *const b = allocate(1, sizeof *b);
-    *b = (buffer){.kind = kind, .bytes = bytes, .guard_bytes = GUARD_BYTES};
+    *b = (buffer){.kind = kind, .bytes = bytes, .guard_bytes = s->session->device->guard_bytes};
     if (!scope_ok(s)) {
         return b;
     }
@@ -102,7 +102,7 @@ void buffer_destroy(scope *s, buffer *b) {
 }
 
 unsigned char *buffer_memory(const buffer *b) {
-    return b->memory ? b->memory + GUARD_BYTES : NULL;
+    return b->memory ? b->memory + b->guard_bytes : NULL;
 }
 
 void buffers_release_idle(scope *s) {

@@ -16,7 +16,7 @@ span span_in_sub_buffer(scope *s, span range) {
     if (!scope_ok(s) || !range.buffer->object) {
         return range; // SVM is addressed by pointer
     }
-    const size_t skipped = start_of(range) % GUARD_BYTES;
+    const size_t skipped = start_of(range) % (size_t)s->session->device->guard_bytes;
     const cl_buffer_region region = {start_of(range) - skipped, skipped + (size_t)range.bytes};
     buffer *const part = scope_own(s, release_allocation, allocate(1, sizeof *part));
     cl_int code = CL_SUCCESS;

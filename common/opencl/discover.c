@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/options.h"
+
 enum { MOST_HANDLES = 256, NVIDIA_VENDOR_ID = 0x10de };
 
 // Queries of extensions that older headers lack.
@@ -11,7 +13,12 @@ enum {
     PCI_BUS_INFO_KHR = 0x410f,
     PCI_BUS_NV = 0x4008,
     PCI_SLOT_NV = 0x4009,
-    PCI_DOMAIN_NV = 0x400a
+    PCI_DOMAIN_NV = 0x400a,
+    COMPUTE_CAPABILITY_MAJOR_NV = 0x4000,
+    COMPUTE_CAPABILITY_MINOR_NV = 0x4001,
+    TOPOLOGY_AMD = 0x4037,
+    BOARD_NAME_AMD = 0x4038,
+    FREE_MEMORY_AMD = 0x4039,
 };
 
 // Exactly one of `platform` and `device` is set.
@@ -79,6 +86,18 @@ static void describe_limits(scope *s, cl_device_id device, device_info *info) {
         *(int64_t *)((char *)info + LIMITS[i].offset) =
             query_number(s, device, LIMITS[i].name, LIMITS[i].size);
     }
+    const int64_t alignment_bits =
+        query_number(s, device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof(cl_uint));
+    for (info->guard_bytes = LEAST_GUARD_BYTES; 8 * info->guard_bytes < alignment_bits;) {
+        info->guard_bytes *= 2;
+    }
+    if (query_number(s, device, CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool))) {
+        info->traits |= TRAIT_IMAGES;
+        info->max_image_sides[0] =
+            query_number(s, device, CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t));
+        info->max_image_sides[1] =
+            query_number(s, device, CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t));
+    }
     size_t sizes[16] = {0};
     CHECK(s, clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL);
     for (size_t i = 0; i < 3; i++) {
@@ -107,35 +126,77 @@ static void describe_kind(scope *s, cl_device_id device, bool platform_has_svm, 
         platform_has_svm && is_version_2(info->opencl)
             ? query_number(NULL, device, CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield))
             : 0;
-    info->traits = (unified || (type & CL_DEVICE_TYPE_CPU) ? TRAIT_HOST_MEMORY : 0) |
-                   (svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER ? TRAIT_SVM_COARSE : 0) |
-                   (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER ? TRAIT_SVM_FINE : 0) |
-                   (floats & CL_FP_ROUND_TO_NEAREST ? TRAIT_ROUNDS_TO_NEAREST : 0) |
-                   (simulated ? TRAIT_SIMULATED : 0) |
-                   // NVIDIA gives 256 as the limit of kernels that run with 1024.
-                   (vendor == NVIDIA_VENDOR_ID ? TRAIT_UNDERSTATES_GROUP_LIMIT : 0);
+    info->traits |= (unified || (type & CL_DEVICE_TYPE_CPU) ? TRAIT_HOST_MEMORY : 0) |
+                    (svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER ? TRAIT_SVM_COARSE : 0) |
+                    (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER ? TRAIT_SVM_FINE : 0) |
+                    (floats & CL_FP_ROUND_TO_NEAREST ? TRAIT_ROUNDS_TO_NEAREST : 0) |
+                    (simulated ? TRAIT_SIMULATED : 0) |
+                    // NVIDIA gives 256 as the limit of kernels that run with 1024.
+                    (vendor == NVIDIA_VENDOR_ID ? TRAIT_UNDERSTATES_GROUP_LIMIT : 0);
 }
 
-static void describe_bus(scope *s, cl_device_id device, device_info *info) {
-    // PoCL answers these queries for a CPU, so the extension string decides.
-    text extensions = {0};
-    query_text(s, NULL, device, CL_DEVICE_EXTENSIONS, &extensions);
+static void describe_bus(cl_device_id device, const char *extensions, device_info *info) {
     cl_uint address[4] = {0}; // domain, bus, device, function
     bool known = false;
-    if (strstr(text_string(&extensions), "cl_khr_pci_bus_info")) {
+    // PoCL answers these queries for a CPU, so the extension string decides.
+    if (choice_index(extensions, "cl_khr_pci_bus_info") >= 0) {
         known = clGetDeviceInfo(device, PCI_BUS_INFO_KHR, sizeof address, address, NULL) == 0;
-    } else if (strstr(text_string(&extensions), "cl_nv_device_attribute_query")) {
+    } else if (choice_index(extensions, "cl_nv_device_attribute_query") >= 0) {
         known = clGetDeviceInfo(device, PCI_BUS_NV, sizeof *address, &address[1], NULL) == 0;
         const cl_uint slot = (cl_uint)query_number(NULL, device, PCI_SLOT_NV, sizeof slot);
         address[0] = (cl_uint)query_number(NULL, device, PCI_DOMAIN_NV, sizeof *address);
         address[2] = slot >> 3;
         address[3] = slot & 7;
+    } else if (info->traits & TRAIT_AMD_ATTRIBUTES) {
+        enum { ON_PCIE = 1 };
+        struct {
+            cl_uint type;
+            cl_uchar unused[17], bus, device, function;
+        } topology = {0};
+        known = clGetDeviceInfo(device, TOPOLOGY_AMD, sizeof topology, &topology, NULL) == 0 &&
+                topology.type == ON_PCIE;
+        address[1] = topology.bus;
+        address[2] = topology.device;
+        address[3] = topology.function;
     }
     if (known) {
         snprintf(info->bus, sizeof info->bus, "pci-%04x:%02x:%02x.%x", address[0],
                  address[1] & 0xff, address[2] & 0xff, address[3] & 0xf);
     }
-    text_free(&extensions);
+}
+
+static void describe_extensions(scope *s, cl_device_id device, device_info *info) {
+    static const struct {
+        const char *word;
+        device_trait trait;
+    } TRAITS[] = {
+        {"FULL_PROFILE", TRAIT_INT64},
+        {"cles_khr_int64", TRAIT_INT64},
+        {"cl_khr_fp64", TRAIT_FP64},
+        {"cl_khr_fp16", TRAIT_FP16},
+        {"cl_khr_integer_dot_product", TRAIT_INTEGER_DOT},
+        {"cl_amd_device_attribute_query", TRAIT_AMD_ATTRIBUTES},
+    };
+    text words = {0};
+    query_text(s, NULL, device, CL_DEVICE_PROFILE, &words);
+    query_text(s, NULL, device, CL_DEVICE_EXTENSIONS, &words);
+    for (size_t i = 0; i < COUNT_OF(TRAITS); i++) {
+        info->traits |=
+            choice_index(text_string(&words), TRAITS[i].word) >= 0 ? TRAITS[i].trait : 0;
+    }
+    if (choice_index(text_string(&words), "cl_nv_device_attribute_query") >= 0) {
+        info->compute_capability =
+            10 * query_number(NULL, device, COMPUTE_CAPABILITY_MAJOR_NV, sizeof(cl_uint)) +
+            query_number(NULL, device, COMPUTE_CAPABILITY_MINOR_NV, sizeof(cl_uint));
+    }
+    if (info->traits & TRAIT_AMD_ATTRIBUTES) { // whose device's name is only its instruction set
+        query_line(&(scope){0}, NULL, device, BOARD_NAME_AMD, info->model, sizeof info->model);
+    }
+    if (!*info->model) {
+        memcpy(info->model, info->name, sizeof info->model);
+    }
+    describe_bus(device, text_string(&words), info);
+    text_free(&words);
 }
 
 static void describe_device(scope *s, cl_device_id device, bool platform_has_svm,
@@ -150,7 +211,7 @@ static void describe_device(scope *s, cl_device_id device, bool platform_has_svm
     text_free(&driver);
     describe_limits(s, device, info);
     describe_kind(s, device, platform_has_svm, info);
-    describe_bus(s, device, info);
+    describe_extensions(s, device, info);
 }
 
 // Having none is ordinary for both lists, and leaves the count unwritten.
@@ -191,11 +252,17 @@ static void discover_platform(const discovery *report, cl_platform_id platform, 
     cl_device_id devices[MOST_HANDLES];
     const cl_uint count = list_devices(&s, platform, devices);
     report_problem(report, &s, "the devices of ", next->platform);
+    uint64_t places[MOST_HANDLES];
     for (cl_uint slot = 0; slot < count; slot++, next->index++) {
         scope own = {0};
         device_info info = *next;
         info.slot = slot;
         describe_device(&own, devices[slot], is_version_2(version), &info);
+        // The tiles of one card are devices with the same name and bus.
+        places[slot] = hash_string(hash_string(0, info.name), info.bus);
+        for (cl_uint before = 0; *info.bus && before < slot; before++) {
+            info.part += places[before] == places[slot];
+        }
         report_problem(report, &own, "a device of ", next->platform);
         if (scope_ok(&own)) {
             report->device(report->context, &info);
@@ -226,4 +293,12 @@ cl_device_id find_device(scope *s, const device_info *wanted) {
     }
     scope_fail(s, STATUS_ERROR, "the driver no longer lists this device");
     return NULL;
+}
+
+int64_t free_device_bytes(cl_device_id device, const device_info *info) {
+    size_t kib[2] = {0}; // in all, and in the largest block
+    const bool known =
+        (info->traits & TRAIT_AMD_ATTRIBUTES) &&
+        clGetDeviceInfo(device, FREE_MEMORY_AMD, sizeof kib, kib, NULL) == CL_SUCCESS;
+    return known ? saturating_product((int64_t)MIN(kib[0], INT64_MAX), KIB) : INT64_MAX;
 }

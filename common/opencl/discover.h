@@ -15,3 +15,6 @@ void discover_devices(const discovery *report);
 
 // The handle of a device that discover_devices reported, perhaps in another process.
 cl_device_id find_device(scope *s, const device_info *wanted);
+
+// How much of the device's memory is free now. INT64_MAX where the driver does not tell.
+int64_t free_device_bytes(cl_device_id device, const device_info *info);

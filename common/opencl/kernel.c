@@ -5,10 +5,6 @@
 
 #include "os/os.h"
 
-work_shape shape_of(const point *p) {
-    return (work_shape){1, {(size_t)p->global}, {(size_t)p->local}};
-}
-
 static void report_failed_build(scope *s, cl_program program, cl_int code) {
     const session *const self = s->session;
     size_t size = 0;
@@ -27,7 +23,7 @@ static void report_failed_build(scope *s, cl_program program, cl_int code) {
     }
     scope_fail(s, STATUS_ERROR, "clBuildProgram failed with %s (%d): %.*s", error_name(code), code,
                (int)strcspn(first_error, "\n"), first_error);
-    s->failure.context_spent = code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BUILD_OPTIONS;
+    s->failure.nothing_ran = code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS;
     free(log);
 }
 

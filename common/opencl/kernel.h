@@ -16,9 +16,6 @@ typedef struct {
     size_t group_limit;
 } kernel;
 
-// The one-dimensional shape of a point.
-work_shape shape_of(const point *p);
-
 // Builds `source` with `options`, or finds it built. A failed build shows its whole log, and a
 // work-group too large for this kernel skips the point.
 kernel kernel_build(scope *s, const char *source, const char *options, const char *name,

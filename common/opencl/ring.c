@@ -10,7 +10,7 @@ buffer *ring_buffer(scope *s) {
         const int64_t room =
             MIN(self->device->memory_bytes / 16, self->device->max_buffer_bytes / 2);
         int64_t bytes = RING_BYTES;
-        while (bytes > room && bytes > RING_SLOTS * GUARD_BYTES) {
+        while (bytes > room && bytes > RING_SLOTS * LEAST_GUARD_BYTES) {
             bytes /= 2;
         }
         self->ring = buffer_create(s, MEMORY_PINNED, bytes, NULL);

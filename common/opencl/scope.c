@@ -18,8 +18,6 @@ void scope_fail(scope *s, row_status status, const char *format, ...) {
     text_vprintf(&detail, format, args);
     va_end(args);
     s->failure = outcome_failed(status, "%s", text_string(&detail));
-    // Nothing tells whether a context has survived an error, so none is trusted to.
-    s->failure.context_spent = status == STATUS_ERROR;
     text_free(&detail);
 }
 

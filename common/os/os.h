@@ -65,8 +65,19 @@ typedef struct {
     int channel;
 } os_process;
 
-// Runs `body` in a child that cannot outlive this process. Both ends get a two-way channel.
-bool os_start(os_process *child, void (*body)(int channel, void *context), void *context);
+typedef struct {
+    const char *path;               // NULL for the running program
+    char *const *arguments;         // from the program's name on; ends with NULL
+    const string_list *environment; // NAME=VALUE, on top of this process's own
+} os_launch;
+
+// Starts a child that cannot outlive this process, and that leaves the signals to stop to it. Both
+// ends get a two-way channel.
+bool os_start(os_process *child, const os_launch *launch);
+// The child's end of that channel, or -1 in a process that os_start did not start. Call it once.
+int os_channel_to_parent(void);
+// Lets children use the descriptor, under the same number.
+void os_share_with_children(int descriptor);
 // Closes the channel, gives the child `patience_ns` to end, kills whatever is left of it and its
 // own children, and describes the end in `how` (optional): "killed by SIGSEGV".
 // Returns whether it exited by itself with status 0, or there was none.
@@ -77,6 +88,10 @@ bool os_send(int channel, const void *bytes, size_t length);
 // The number of bytes read: 0 at the end, -1 when nothing came within `patience_ns` or a signal
 // interrupted the wait. A negative descriptor just waits.
 int64_t os_receive(int descriptor, void *bytes, size_t capacity, int64_t patience_ns);
+
+// Whether a write to the stream would wait for its reader.
+bool os_is_stalled(FILE *stream);
+int64_t os_processor_count(void); // that this process may use
 
 // From here on, SIGINT, SIGTERM and SIGHUP are noted instead of fatal, once each, and a closed
 // pipe or a file-size limit is an ordinary write error.

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,9 @@
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t caught_signal;
 
-static void become_worker(pid_t parent) {
+static const char CHANNEL_VARIABLE[] = "CLSWEEP_CHANNEL";
+
+static _Noreturn void become_worker(pid_t parent, int channel, const os_launch *launch) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) {
         _Exit(EXIT_FAILURE);
@@ -23,18 +26,48 @@ static void become_worker(pid_t parent) {
     // In a session of its own, the child misses the terminal's Ctrl-C, which drivers would catch,
     // and one signal reaches every compiler and linker that it starts.
     setsid();
+    // A scheduler signals every process of a job, in any order. Blocked signals stay so even when a
+    // driver sets its own handlers.
+    sigset_t stops;
+    sigemptyset(&stops);
     for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
-        signal(STOP_SIGNALS[i], SIG_DFL);
+        sigaddset(&stops, STOP_SIGNALS[i]);
     }
+    sigprocmask(SIG_BLOCK, &stops, NULL);
     // Should memory run out after all, the worker is the one to lose.
     FILE *const score = fopen("/proc/self/oom_score_adj", "we");
     if (score) {
         fputs("1000", score);
         fclose(score);
     }
+    for (size_t i = 0; i < launch->environment->count; i++) {
+        putenv(launch->environment->items[i]);
+    }
+    char number[16];
+    snprintf(number, sizeof number, "%d", channel);
+    setenv(CHANNEL_VARIABLE, number, 1);
+    os_share_with_children(channel);
+    // This name leads to the running program even after an upgrade has replaced its file.
+    execv(launch->path ? launch->path : "/proc/self/exe", launch->arguments);
+    die(EXIT_UNAVAILABLE, "cannot start a worker process: %s", strerror(errno));
 }
 
-bool os_start(os_process *child, void (*body)(int channel, void *context), void *context) {
+int os_channel_to_parent(void) {
+    const char *const number = getenv(CHANNEL_VARIABLE);
+    const int channel = number ? (int)strtol(number, NULL, 10) : -1;
+    if (number) {
+        unsetenv(CHANNEL_VARIABLE);
+        fcntl(channel, F_SETFD, FD_CLOEXEC);
+        prctl(PR_SET_NAME, program_invocation_short_name);
+    }
+    return channel;
+}
+
+void os_share_with_children(int descriptor) {
+    fcntl(descriptor, F_SETFD, 0);
+}
+
+bool os_start(os_process *child, const os_launch *launch) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return false;
@@ -44,10 +77,7 @@ bool os_start(os_process *child, void (*body)(int channel, void *context), void 
     const pid_t parent = getpid();
     const pid_t id = fork();
     if (id == 0) {
-        close(ends[0]);
-        become_worker(parent);
-        body(ends[1], context);
-        exit(EXIT_SUCCESS);
+        become_worker(parent, ends[1], launch);
     }
     close(ends[1]);
     if (id < 0) {
@@ -142,6 +172,16 @@ int64_t os_receive(int descriptor, void *bytes, size_t capacity, int64_t patienc
     }
     const ssize_t got = read(descriptor, bytes, capacity);
     return got < 0 && errno != EINTR ? 0 : got;
+}
+
+bool os_is_stalled(FILE *stream) {
+    return poll(&(struct pollfd){.fd = fileno(stream), .events = POLLOUT}, 1, 0) == 0;
+}
+
+int64_t os_processor_count(void) {
+    cpu_set_t allowed[8192 / CPU_SETSIZE];
+    return sched_getaffinity(0, sizeof allowed, allowed) == 0 ? CPU_COUNT_S(sizeof allowed, allowed)
+                                                              : 1;
 }
 
 static void note_signal(int signal_number) {

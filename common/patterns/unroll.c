@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "device/device.h"
-
 extern const char prelude_cl[];
 
 static const char MARK[] = " // each STEP";
@@ -41,21 +39,23 @@ static void add_unrolled(text *out, const char *line, const point *p, int64_t mo
     add_steps(out, line, "", looped, p->unroll);
 }
 
-static void add_prelude(text *out, int64_t width, int64_t unroll, bool interleaved) {
+static void add_prelude(text *out, const device_info *device, int64_t width, int64_t unroll,
+                        bool interleaved) {
     text_printf(out,
                 "#define GUARD_BYTES %" PRId64 "\n#define WIDTH %" PRId64
                 "\n#define UNROLL %" PRId64 "\n#define INTERLEAVED %d\n\n%s\n",
-                GUARD_BYTES, width, unroll, interleaved, prelude_cl);
+                device->guard_bytes, width, unroll, interleaved, prelude_cl);
 }
 
-void plain_kernel(text *out, const char *kernel_text) {
-    add_prelude(out, 1, 1, false);
+void plain_kernel(text *out, const char *kernel_text, const plan *planned) {
+    add_prelude(out, planned->device, 1, 1, false);
     text_add(out, kernel_text);
 }
 
-void unroll_kernel(text *out, const char *kernel_text, const point *p, bool interleaved,
+void unroll_kernel(text *out, const char *kernel_text, const plan *planned, bool interleaved,
                    int64_t most_steps) {
-    add_prelude(out, p->width, p->unroll, interleaved);
+    const point *const p = &planned->p;
+    add_prelude(out, planned->device, p->width, p->unroll, interleaved);
     const char *at = kernel_text;
     for (const char *mark = NULL; (mark = strstr(at, MARK)); at = mark + strlen(MARK) + 1) {
         const char *start = mark;

@@ -1,18 +1,18 @@
 // Turns a kernel file into straight-line OpenCL C for one shape.
 #pragma once
 
-#include "sweep/axes.h"
+#include "sweep/plan.h"
 
-// Adds kernels/prelude.cl, set up for `p`, and then `kernel_text`. A line there that ends in
-// "// each STEP" is written out p->unroll times, with STEP counting from 0. Past `most_steps`, or
-// p->max_unroll if that is set, a loop goes over a body of that many.
-void unroll_kernel(text *out, const char *kernel_text, const point *p, bool interleaved,
+// Adds kernels/prelude.cl, set up for the point, and then `kernel_text`. A line there that ends in
+// "// each STEP" is written out `unroll` times, with STEP counting from 0. Past `most_steps`, or
+// `max_unroll` if that is set, a loop goes over a body of that many.
+void unroll_kernel(text *out, const char *kernel_text, const plan *planned, bool interleaved,
                    int64_t most_steps);
 
 bool unroll_loops(const point *p, int64_t most_steps);
 
 // Adds the prelude and `kernel_text`, for a kernel that has no shape.
-void plain_kernel(text *out, const char *kernel_text);
+void plain_kernel(text *out, const char *kernel_text, const plan *planned);
 
 // What `most_steps` is for kernels that load. They gain nothing from more, and build much slower.
 enum { MOST_LOADING_STEPS = 64 };

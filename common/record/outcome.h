@@ -30,10 +30,10 @@ enum { DETAIL_BYTES = 600 };
 
 // The figures hold only when the status is ok.
 typedef struct {
-    uint32_t status;        // row_status
-    uint32_t notes;         // note_flag
-    uint32_t by_events;     // else by the host's clock
-    uint32_t context_spent; // after this failure the next point needs a new worker
+    uint32_t status;      // row_status
+    uint32_t notes;       // note_flag
+    uint32_t by_events;   // else by the host's clock
+    uint32_t nothing_ran; // the kernel or its arguments were refused, which harms no later point
     statistics time;
     int64_t wall_ns, queued_ns, first_ns, build_ns, bytes_moved;
     char detail[DETAIL_BYTES];
@@ -54,7 +54,7 @@ typedef enum {
     PHASE_SAMPLE,
     PHASE_VERIFY,
     PHASE_RELEASE,
-    PHASE_HOLD,
+    PHASE_KEEP,
     PHASE_COUNT
 } phase;
 extern const char *const PHASE_NAMES[PHASE_COUNT]; // each completes "while ..."

@@ -11,8 +11,8 @@ typedef struct {
     int64_t points;
     findings found;
     int timeouts_in_a_row;
-    bool has_first_answers; // of a resumed sweep
-    double drift;           // speed at the end over speed at the start, where that changed; else 0
+    bool has_references; // of a resumed sweep
+    double drift;        // speed at the end over speed at the start, where that changed; else 0
 } job;
 
 // The host's job comes first.
@@ -22,6 +22,6 @@ typedef struct {
     int64_t rows; // over all repeats
 } job_list;
 
-// Lists the devices and lays out their sweeps. Ends the program when there are too many points.
-job_list jobs_make(settings *s);
+// Lays out the devices' sweeps. Ends the program when there are too many points.
+job_list jobs_make(const settings *s, const device_list *devices);
 void jobs_free(job_list *jobs, const settings *s);

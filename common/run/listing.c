@@ -14,7 +14,6 @@
 typedef struct listing listing;
 struct listing {
     const settings *settings;
-    FILE *stream;
     bool (*show)(listing *l, const sweep *from, const plan *planned); // false: cannot write
     int64_t runnable;
     row_maker rows;
@@ -30,6 +29,9 @@ static bool show_all(listing *l, const job_list *jobs) {
         const size_t count = l->settings->benchmark_count;
         const sweep *const from = &jobs->items[i / count].sweeps[i % count];
         for (int64_t index = 0; written && index < from->count && !os_caught_signal(); index++) {
+            if (!sweep_admits(from, index)) {
+                continue;
+            }
             plan planned = plan_make(from, index);
             l->runnable += planned.skip.length == 0;
             if (l->first_skip.length == 0) {
@@ -72,10 +74,10 @@ static bool show_point(listing *l, const sweep *from, const plan *planned) {
     return view_row(&l->view, from, row_finish(&l->rows, &untried));
 }
 
-exit_status list_points(const settings *s, const job_list *jobs, FILE *results) {
+exit_status list_points(const settings *s, const job_list *jobs) {
     listing l = {.settings = s, .show = show_point};
     row_maker_open(&l.rows, s);
-    view_open(&l.view, results, s, jobs);
+    view_open(&l.view, s, jobs);
     if (s->resume) {
         text path = {0};
         add_file_name(&path, s->output, text_string(&l.rows.host));
@@ -98,7 +100,7 @@ static bool show_source(listing *l, const sweep *from, const plan *planned) {
         return true;
     }
     text source = {0};
-    from->benchmark->source(&planned->p, &source);
+    from->benchmark->source(planned, &source);
     const uint64_t hash = hash_string(0, text_string(&source));
     size_t slot = 0;
     while (slot + 1 < COUNT_OF(l->sources_shown) && l->sources_shown[slot] &&
@@ -109,15 +111,16 @@ static bool show_source(listing *l, const sweep *from, const plan *planned) {
         l->sources_shown[slot] = hash;
         text command = {0};
         plan_add_command(planned, &command);
-        fprintf(l->stream, "%s// %s\n%s", slot > 0 ? "\n" : "", command.bytes, source.bytes);
+        fprintf(l->settings->results, "%s// %s\n%s", slot > 0 ? "\n" : "", command.bytes,
+                source.bytes);
         text_free(&command);
     }
     text_free(&source);
-    return !ferror(l->stream);
+    return !ferror(l->settings->results);
 }
 
-exit_status list_sources(const settings *s, const job_list *jobs, FILE *results) {
-    listing l = {.settings = s, .stream = results, .show = show_source};
-    const bool written = show_all(&l, jobs) && fflush(results) == 0;
+exit_status list_sources(const settings *s, const job_list *jobs) {
+    listing l = {.settings = s, .show = show_source};
+    const bool written = show_all(&l, jobs) && fflush(s->results) == 0;
     return conclude(&l, written);
 }

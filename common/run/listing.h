@@ -3,7 +3,7 @@
 
 #include "run/job.h"
 
-exit_status list_points(const settings *s, const job_list *jobs, FILE *results);
+exit_status list_points(const settings *s, const job_list *jobs);
 
 // Prints each different kernel of the sweep once.
-exit_status list_sources(const settings *s, const job_list *jobs, FILE *results);
+exit_status list_sources(const settings *s, const job_list *jobs);

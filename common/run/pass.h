@@ -1,27 +1,33 @@
-// One repeat of one device's sweeps, from taking the device's turn to the last row.
+// Takes the points that a strategy chooses through one device's worker, a row at a time. Whoever
+// opens a pass sees to the device's turn (turns.h), so two passes can alternate within one turn.
 #pragma once
 
-#include "run/files.h"
-#include "run/progress.h"
-#include "run/resume.h"
-#include "run/row.h"
-#include "run/summary.h"
-#include "run/view.h"
+#include "run/drift.h"
+#include "run/rounds.h"
+#include "run/supervisor.h"
 
-// What the passes of a run share.
-typedef struct {
-    const settings *settings;
-    row_maker rows;
-    output_files files;
-    view view;
-    earlier_rows earlier;
-    progress progress;
-    tally tally;
-    int view_error; // errno of standard output's first failure
-    bool let_go;    // a signal ended a hold, which is no failure
-} supervisor;
+typedef struct pass pass;
+struct pass {
+    supervisor *all;
+    job *job;
+    strategy *order;
+    // Optional, and set after pass_open. Each point that is ok then stays set up while this runs,
+    // which must call pass_release.
+    void (*while_kept)(pass *p, const plan *planned);
 
-// Whether the run must end before its last point.
-bool should_stop(const supervisor *all);
+    worker_link link;
+    waiting_point *queue; // chosen; those from `next` on have no row yet
+    size_t queued, next;
+    drift_watch watch;
+};
 
-void run_pass(supervisor *all, job *j, int64_t repeat);
+// Takes over the strategy. The pass must not move while it is open.
+void pass_open(pass *p, supervisor *all, job *j, strategy *order);
+
+// Gives the next point its row. False when the strategy has none left, or the run must stop.
+bool pass_step(pass *p);
+
+// Checks the kept point again and lets go of it. False if that failed, which gives a second row.
+bool pass_release(pass *p, const plan *planned);
+
+void pass_close(pass *p);

@@ -1,6 +1,7 @@
 #include "run/resume.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "formats/reader.h"
 
@@ -12,9 +13,13 @@ static uint64_t key_of(const result *row) {
 
 static void remember(const result *row, void *context) {
     earlier_rows *const earlier = context;
+    if (row->status == STATUS_SKIPPED && strcmp(row->detail, GIVEN_UP) == 0) {
+        return;
+    }
     earlier->rows = room_for_one_more(earlier->rows, earlier->count, sizeof *earlier->rows);
-    earlier->rows[earlier->count++] =
-        (earlier_row){key_of(row), row->status, result_has_note(row, "unverified")};
+    earlier->rows[earlier->count] = (earlier_row){key_of(row), (uint32_t)earlier->count,
+                                                  row->status, result_has_note(row, "unverified")};
+    earlier->count++;
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -23,14 +28,19 @@ static int compare_keys(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-// Leaves one row for each key: ok over failed, and failed over skipped.
-static void keep_strongest(earlier_rows *earlier) {
+static bool replaces(const earlier_row *one, const earlier_row *other) {
+    const bool skipped = one->status == STATUS_SKIPPED;
+    return skipped == (other->status == STATUS_SKIPPED) ? one->sequence > other->sequence
+                                                        : !skipped;
+}
+
+static void keep_one_for_each_key(earlier_rows *earlier) {
     size_t kept = 0;
     for (size_t i = 1; i < earlier->count; i++) {
         const earlier_row next = earlier->rows[i];
         if (next.key != earlier->rows[kept].key) {
             earlier->rows[++kept] = next;
-        } else if (next.status == STATUS_OK || earlier->rows[kept].status == STATUS_SKIPPED) {
+        } else if (replaces(&next, &earlier->rows[kept])) {
             earlier->rows[kept] = next;
         }
     }
@@ -46,7 +56,7 @@ void earlier_rows_load(earlier_rows *earlier, const char *path) {
     text_free(&problem);
     if (earlier->count > 0) {
         qsort(earlier->rows, earlier->count, sizeof *earlier->rows, compare_keys);
-        keep_strongest(earlier);
+        keep_one_for_each_key(earlier);
     }
 }
 

@@ -4,13 +4,17 @@
 #include "record/result.h"
 #include "sweep/plan.h"
 
+// The detail of a point that was never tried, and that --resume therefore runs.
+#define GIVEN_UP "the device was given up after three timeouts in a row"
+
 typedef struct {
     uint64_t key;
+    uint32_t sequence; // among the file's rows
     row_status status;
     bool unverified;
 } earlier_row;
 
-// Starts as {0}, which knows no row. Takes 16 bytes for each row of the file.
+// Starts as {0}, which knows no row. Takes 24 bytes for each row of the file.
 typedef struct {
     earlier_row *rows;
     size_t count;
@@ -19,8 +23,8 @@ typedef struct {
 // Ends the program when the file cannot be read.
 void earlier_rows_load(earlier_rows *earlier, const char *path);
 
-// The file's row for this point, device, driver, label and repeat, or NULL. A point
-// that was retried counts as ok if it ever was.
+// The file's row for this point, device, driver, label and repeat, or NULL. Of several, it
+// is the last that was not skipped.
 const earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row);
 
 // Whether `found`, which may be NULL, spares its point from being run. A point that cannot run is

@@ -5,7 +5,7 @@
 
 size_t rounds_batch_size(const settings *s, const job *j) {
     if (s->repeats == 1 || !device_is_processor(&j->device) || s->rule.samples > 0 ||
-        s->rule.time_ns > 0 || s->request.quick || s->benchmarks[0]->holds) {
+        s->rule.time_ns > 0 || s->request.quick) {
         return 0;
     }
     // Of equal size, so that no small remainder is sampled all at one time.
@@ -24,7 +24,8 @@ static bool is_due(const waiting_point *w, int64_t round) {
 static bool visit(waiting_point *w, int64_t round, worker_link *link) {
     const int64_t start = os_now_ns();
     outcome answer;
-    if (!link_ask(link, (request){REQUEST_VISIT, w->r.sweep, w->r.index, round}, &answer)) {
+    w->visit.round = round;
+    if (!link_ask(link, &w->visit, &answer)) {
         return false;
     }
     // The first visit may also open the device and compile, and must not rule out a second.
@@ -37,7 +38,7 @@ void rounds_run(waiting_point *points, size_t count, worker_link *link, progress
     bool going = true;
     for (shown->round = 1; going && shown->round < ROUNDS; shown->round++) {
         for (waiting_point *w = points; going && w < points + count; w++) {
-            shown->benchmark = link->work.sweeps[w->r.sweep].benchmark->name;
+            shown->benchmark = link->benchmarks[w->chosen.sweep]->name;
             going =
                 !os_caught_signal() && (!is_due(w, shown->round) || visit(w, shown->round, link));
             const double credit = w->wanted ? SHARE_OF_A_POINTS_TIME / (ROUNDS - 1) : 0;

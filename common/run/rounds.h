@@ -4,11 +4,12 @@
 
 #include "run/job.h"
 #include "run/progress.h"
-#include "worker/link.h"
+#include "search/strategy.h"
 
 // A point that waits for its last round.
 typedef struct {
-    request r;
+    choice chosen;
+    request visit;
     bool wanted;      // false for one that is skipped or resumed
     int64_t spent_ns; // on its visits
     double credit;    // what its visits added to progress.ahead

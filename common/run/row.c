@@ -28,7 +28,7 @@ static void name_host(text *out) {
 }
 
 void row_maker_open(row_maker *maker, const settings *s) {
-    *maker = (row_maker){0};
+    *maker = (row_maker){.host_threads = os_processor_count()};
     add_as_line(&maker->host, name_host);
     add_as_line(&maker->os, os_description);
     add_as_line(&maker->cpu, os_cpu_name);
@@ -44,6 +44,36 @@ void row_maker_close(row_maker *maker) {
     }
 }
 
+// Puts each axis into its column, or else into `params`.
+static void describe_point(row_maker *maker, const plan *planned) {
+    text_clear(&maker->params);
+    for (axis_id id = 0; id < benchmark_axis_count(planned->benchmark); id++) {
+        const axis *const a = benchmark_axis(planned->benchmark, id);
+        if (planned->p.at[id] == ABSENT || a->values) {
+            continue;
+        }
+        maker->words[id] = axis_spell(a, planned->p.at[id]);
+        if (!a->column) {
+            params_add(&maker->params, a->name, maker->words[id].s);
+            continue;
+        }
+        void *const member = (char *)&maker->record + column_named(a->column)->offset;
+        if (a->words) {
+            *(const char **)member = maker->words[id].s;
+        } else {
+            *(int64_t *)member = planned->p.at[id];
+        }
+    }
+    if (planned->params.length > 0) {
+        text_join(&maker->params, " ", text_string(&planned->params));
+    }
+    maker->record.params = text_string(&maker->params);
+}
+
+static int64_t if_known(int64_t number) {
+    return number > 0 ? number : ABSENT;
+}
+
 static void describe_device(result *row, const device_info *device) {
     row->device_index = device->index;
     row->device = device->name;
@@ -52,6 +82,12 @@ static void describe_device(result *row, const device_info *device) {
     row->platform = device->platform;
     row->driver = device->driver;
     row->opencl = device->opencl;
+    row->model = device->model;
+    row->device_part = device->part;
+    row->compute_units = if_known(device->compute_units);
+    row->clock_mhz = if_known(device->clock_mhz);
+    row->memory_bytes = device->type == DEVICE_HOST ? ABSENT : if_known(device->memory_bytes);
+    row->cache_bytes = if_known(device->cache_bytes);
 }
 
 static void describe_run(row_maker *maker, int64_t repeat) {
@@ -66,6 +102,7 @@ static void describe_run(row_maker *maker, int64_t repeat) {
     row->label = text_string(&maker->label);
     row->os = text_string(&maker->os);
     row->cpu = text_string(&maker->cpu);
+    row->host_threads = maker->host_threads;
     row->tool = "clsweep " CLSWEEP_VERSION;
     row->schema = RESULT_SCHEMA;
 }
@@ -74,13 +111,11 @@ const result *row_begin(row_maker *maker, const plan *planned, int64_t repeat) {
     result *const row = &maker->record;
     *row = result_empty();
     row->benchmark = planned->benchmark->name;
-    row->variant = planned->benchmark->variants[planned->p.variant].name;
-    text_clear(&maker->params);
-    point_describe(&planned->p, row, &maker->words, &maker->params);
-    if (planned->params.length > 0) {
-        text_join(&maker->params, " ", text_string(&planned->params));
-    }
-    row->params = text_string(&maker->params);
+    const variant *const v = &planned->benchmark->variants[planned->p.variant];
+    row->variant = v->name;
+    maker->unit = v->unit;
+    maker->operations = if_known(planned->operations);
+    describe_point(maker, planned);
     text_clear(&maker->command);
     plan_add_command(planned, &maker->command);
     row->command = text_string(&maker->command);
@@ -90,6 +125,11 @@ const result *row_begin(row_maker *maker, const plan *planned, int64_t repeat) {
 }
 
 const result *row_finish(row_maker *maker, const outcome *measured) {
-    outcome_describe(measured, &maker->record, &maker->notes);
-    return &maker->record;
+    result *const row = &maker->record;
+    outcome_describe(measured, row, &maker->notes);
+    if (row->status == STATUS_OK) {
+        row->operations = maker->operations;
+        figure_put(row, figure_derived(row, maker->unit));
+    }
+    return row;
 }

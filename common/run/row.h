@@ -9,7 +9,9 @@ typedef struct {
     result record;
     text host, label, os, cpu;
     char run_id[24], started[24];
-    point_words words;
+    axis_word words[MOST_AXES];
+    figure_unit unit;
+    int64_t operations, host_threads;
     text params, command, notes;
 } row_maker;
 

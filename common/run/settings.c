@@ -3,9 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sweep/sweep.h"
-#include "worker/link.h"
-
 static const char LISTS[] =
     "Every combination of the axes is measured. An axis that is not given keeps its defaults. A "
     "LIST is separated by commas or white space; 1..1024 doubles, 4K..1G*4 multiplies and "
@@ -23,31 +20,54 @@ static const char *const SUITE_EXAMPLES[] = {
     NULL,
 };
 
-// The option's `least` is the axis, and its target the request.
+// What the option of an axis works on.
+typedef struct {
+    const axis *entry;
+    sweep_request *request;
+} axis_target;
+
 static bool option_axis(const option *self, const char *value, text *problem) {
     // Any device will do for spelling; each sweep reads the list again for its own.
     static const device_info ANY_DEVICE = {.memory_bytes = 1024 * GIB, .max_local = 1};
-    const axis_id id = (axis_id)self->least;
-    const list_rules rules = axis_rules(id, &ANY_DEVICE, GIB);
+    const axis_target *const target = self->target;
+    const axis *const a = target->entry;
+    const list_rules rules = axis_rules(a, &ANY_DEVICE, GIB);
     number_list list = {0};
     const bool valid = list_parse(&list, value, &rules);
     list_free(&list);
-    text_join(&((sweep_request *)self->target)->lists[id], ",", value);
-    text_printf(problem, "%s%s", AXES[id].words ? "any of: " : "",
-                AXES[id].words ? AXES[id].words : AXES[id].takes);
+    request_add(target->request, a->name, value);
+    text_printf(problem, "%s%s", a->words ? "any of: " : "", a->words ? a->words : a->takes);
     return valid;
 }
 
 // What the help of one program says about its benchmarks.
 typedef struct {
     text names, variants, variant_help, description;
-    option axes[AXIS_COUNT + 2];
+    option axes[MOST_AXES + 2];
+    axis_target targets[MOST_AXES + 1];
+    size_t axis_count;
 } program_text;
 
+// Benchmarks may have an axis of the same name, and then share its option.
+static void offer_axis(program_text *out, const axis *a, sweep_request *asked) {
+    for (size_t i = 0; i < out->axis_count; i++) {
+        if (strcmp(out->axes[i].name, a->name) == 0) {
+            return;
+        }
+    }
+    axis_target *const target = &out->targets[out->axis_count];
+    *target = (axis_target){a, asked};
+    out->axes[out->axis_count++] = (option){a->name,
+                                            0,
+                                            "LIST",
+                                            a->help,
+                                            option_axis,
+                                            target,
+                                            a->counts == COUNTS_GROUP ? "auto all" : a->words};
+}
+
 static void describe_axes(program_text *out, const benchmark *const *available, settings *s) {
-    axis_set axes = 0;
     for (const benchmark *const *b = available; *b; b++) {
-        axes |= benchmark_axes(*b);
         text_join(&out->names, " ", (*b)->name);
         for (const variant *v = (*b)->variants; v->name; v++) {
             if (choice_index(text_string(&out->variants), v->name) < 0) {
@@ -57,19 +77,19 @@ static void describe_axes(program_text *out, const benchmark *const *available, 
         }
     }
     text_add(&out->variant_help, ".");
-    option *next = out->axes;
-    *next++ = (option){"variant",
-                       0,
-                       "LIST",
-                       text_string(&out->variant_help),
-                       option_words,
-                       &s->request.variants,
-                       text_string(&out->variants)};
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
-        if (axes & HAS(id)) {
-            const char *const choices = id == AXIS_LOCAL ? "auto all" : AXES[id].words;
-            *next++ = (option){AXES[id].name, 0,           "LIST",  AXES[id].help,
-                               option_axis,   &s->request, choices, .least = id};
+    out->axes[out->axis_count++] = (option){"variant",
+                                            0,
+                                            "LIST",
+                                            text_string(&out->variant_help),
+                                            option_words,
+                                            &s->request.variants,
+                                            text_string(&out->variants)};
+    for (axis_id id = 0; id < MOST_AXES; id++) {
+        for (const benchmark *const *b = available; *b; b++) {
+            if (id < benchmark_axis_count(*b) && benchmark_has_axis(*b, id) &&
+                benchmark_axis(*b, id)->help) {
+                offer_axis(out, benchmark_axis(*b, id), &s->request);
+            }
         }
     }
 }
@@ -109,19 +129,15 @@ static string_list parse_options(settings *s, command_line command, const benchm
          option_flag, &s->in_process},
         {0},
     };
-    const option by_nature[] = {
-        {"emit-source", 0, NULL, "Print the kernel and run nothing.", option_flag,
-         &s->request.sources},
-        {0},
-        {"seconds", 0, "SECONDS", "Let go after this long.", option_seconds, &s->hold_ns},
+    const option of_kernels[] = {
+        {"emit-source", 0, NULL, "Print the kernel and run nothing.", option_flag, &s->emit_source},
         {0},
     };
-    const option *const none = &by_nature[1];
+    const option *const none = &of_kernels[1];
     command.groups = (const option_group[]){
         {"What to sweep", axes},
         {"Options of this benchmark", only && only->options ? only->options : none},
-        {"Kernel source", only && only->source ? &by_nature[0] : none},
-        {"Holding", only && only->holds ? &by_nature[2] : none},
+        {"Kernel source", only && only->source ? of_kernels : none},
         {"Running", running},
         {"Output", output},
         {0},
@@ -135,7 +151,7 @@ static void choose_benchmarks(settings *s, const benchmark *const *available, co
     for (size_t i = 0; i < operands->count; i++) {
         string_list_split(&wanted, operands->items[i], LIST_SEPARATORS);
     }
-    unsigned chosen = wanted.count == 0 ? ~0U : 0;
+    uint64_t chosen = wanted.count == 0 ? UINT64_MAX : 0;
     for (size_t i = 0; i < wanted.count; i++) {
         const int index = choice_index(names, wanted.items[i]);
         if (index < 0) {
@@ -182,8 +198,11 @@ static void check_combination(settings *s) {
     }
 }
 
+settings settings_defaults(char **argv) {
+    return (settings){.timeout_ns = 60 * SECOND, .repeats = 1, .arguments = argv};
+}
+
 void settings_parse(settings *out, const benchmark *const *available, int argc, char **argv) {
-    *out = (settings){.timeout_ns = DEFAULT_TIMEOUT_NS, .repeats = 1, .hold_ns = ABSENT};
     const benchmark *const only = available[1] ? NULL : available[0];
     program_text words = {0};
     describe_axes(&words, available, out);
@@ -222,12 +241,31 @@ void settings_parse(settings *out, const benchmark *const *available, int argc, 
 }
 
 void settings_free(settings *s) {
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
-        text_free(&s->request.lists[id]);
-    }
-    string_list_free(&s->request.variants);
+    request_free(&s->request);
+    string_list_free(&s->environment);
     string_list_free(&s->devices);
     string_list_free(&s->style.columns);
+}
+
+worker_link settings_link(const settings *s) {
+    return (worker_link){.work = {.quick = s->request.quick, .wants_samples = s->raw != NULL},
+                         .benchmarks = s->benchmarks,
+                         .keepsake = &s->request.keepsake,
+                         .launch = {s->program, s->arguments, &s->environment},
+                         .timeout_ns = s->timeout_ns,
+                         .in_process = s->in_process};
+}
+
+bool settings_need_a_device(const settings *s) {
+    for (size_t i = 0; i < s->request.variants.count; i++) {
+        for (size_t b = 0; b < s->benchmark_count; b++) {
+            const int v = benchmark_variant(s->benchmarks[b], s->request.variants.items[i]);
+            if (v >= 0 && !s->benchmarks[b]->variants[v].on_host) {
+                return true;
+            }
+        }
+    }
+    return s->request.variants.count == 0;
 }
 
 device_list settings_devices(settings *s) {
@@ -235,7 +273,7 @@ device_list settings_devices(settings *s) {
     if (s->devices.count == 0 && from_environment) {
         string_list_add(&s->devices, from_environment);
     }
-    device_list all = link_list_devices(s->timeout_ns, s->in_process);
+    device_list all = link_list_devices(settings_link(s));
     const device_list chosen = devices_select(&all, &s->devices);
     free(all.items);
     return chosen;

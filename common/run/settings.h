@@ -2,10 +2,7 @@
 #pragma once
 
 #include "formats/sheet.h"
-#include "measure/sampling.h"
-#include "sweep/benchmark.h"
-
-#define DEFAULT_TIMEOUT_NS (60 * SECOND)
+#include "worker/link.h"
 
 enum { MOST_BENCHMARKS = 32 };
 
@@ -18,14 +15,27 @@ typedef struct {
     sheet_style style;
     const char *output, *raw, *label; // NULL when not given
     int64_t timeout_ns, repeats;
-    int64_t hold_ns; // ABSENT: until Return or a signal
-    bool resume, retry_failed, no_lock, dry_run, in_process, quiet;
+    bool resume, retry_failed, no_lock, dry_run, emit_source, in_process, quiet;
+
+    FILE *results; // standard output, once the harness has taken it
+    // How workers are started: see os_launch.
+    const char *program;
+    char **arguments;
+    string_list environment;
 } settings;
 
-// `available` ends with NULL. With one benchmark this is its own program; with more, `clsweep run`.
-// Ends the program on a mistake.
+settings settings_defaults(char **argv);
+
+// Changes the defaults. `available` ends with NULL. With one benchmark this is its own program;
+// with more, `clsweep run`. Ends the program on a mistake.
 void settings_parse(settings *out, const benchmark *const *available, int argc, char **argv);
 void settings_free(settings *s);
+
+// A link to workers with these settings, which it borrows. It lacks a device and listeners.
+worker_link settings_link(const settings *s);
+
+// False when only host variants were asked for.
+bool settings_need_a_device(const settings *s);
 
 // The devices that -d, or else $CLSWEEP_DEVICE, asks for. Ends the program when there is none.
 device_list settings_devices(settings *s);

@@ -123,9 +123,8 @@ void summary_print(const settings *s, const job_list *jobs, const tally *t, int6
     }
     add_counts(&out, t, elapsed_ns, file);
     text advice = {0};
-    const bool has_size = benchmark_axes(s->benchmarks[0]) & HAS(AXIS_SIZE);
-    // Nobody holds memory for the figure.
-    for (size_t i = 0; i < COUNT_OF(ADVICE) && !s->benchmarks[0]->holds; i++) {
+    const bool has_size = benchmark_has_axis(s->benchmarks[0], AXIS_SIZE);
+    for (size_t i = 0; i < COUNT_OF(ADVICE) && !s->rule.cold; i++) {
         const int note = __builtin_ctz(ADVICE[i].note);
         if (t->notes[note] > 0) {
             text_printf(&advice, "%" PRId64 " %s: %s\n", t->notes[note], NOTE_NAMES[note],

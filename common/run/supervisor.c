@@ -4,40 +4,53 @@
 #include <string.h>
 
 #include "os/os.h"
-#include "run/pass.h"
 
-exit_status supervise(const settings *s, job_list *jobs, FILE *results) {
-    supervisor all = {.settings = s};
-    const int64_t start = os_now_ns();
-    row_maker_open(&all.rows, s);
-    view_open(&all.view, results, s, jobs);
-    files_open(&all.files, s, text_string(&all.rows.host));
+void supervisor_open(supervisor *all, const settings *s, const job_list *jobs) {
+    *all = (supervisor){.settings = s, .jobs = jobs, .started_ns = os_now_ns()};
+    row_maker_open(&all->rows, s);
+    view_open(&all->view, s, jobs);
+    files_open(&all->files, s, text_string(&all->rows.host));
     if (s->resume) {
-        earlier_rows_load(&all.earlier, all.files.results.path);
+        earlier_rows_load(&all->earlier, all->files.results.path);
     }
-    all.progress = progress_for(jobs->rows, s->quiet);
-    for (int64_t repeat = 1; repeat <= s->repeats; repeat++) {
-        for (size_t i = 0; i < jobs->count && !should_stop(&all); i++) {
-            if (jobs->items[i].points > 0) {
-                run_pass(&all, &jobs->items[i], repeat);
-            }
-        }
+    all->progress = progress_for(jobs->rows, s->quiet);
+}
+
+bool supervisor_must_stop(const supervisor *all) {
+    // A reader that went away is no reason to abandon the file.
+    return os_caught_signal() || all->finished || (all->view_error && !all->files.results.path);
+}
+
+const result *supervisor_record(supervisor *all, job *j, size_t sweep_index,
+                                const outcome *measured, const sample *samples,
+                                size_t sample_count) {
+    const result *const row = row_finish(&all->rows, measured);
+    progress_hide(&all->progress);
+    files_add(&all->files, row, samples, sample_count);
+    if (!all->view_error && !view_row(&all->view, &j->sweeps[sweep_index], row)) {
+        all->view_error = errno;
     }
-    if (!view_close(&all.view) && !all.view_error) {
-        all.view_error = errno;
+    tally_row(&all->tally, row, measured->notes);
+    return row;
+}
+
+exit_status supervisor_close(supervisor *all) {
+    const char *const file = all->files.results.path;
+    if (!view_close(&all->view) && !all->view_error) {
+        all->view_error = errno;
     }
-    exit_status status = tally_exit_status(&all.tally);
-    if (all.view_error && !(all.view_error == EPIPE && all.files.results.path)) {
-        if (all.view_error != EPIPE) {
-            complain("cannot write standard output: %s", strerror(all.view_error));
+    exit_status status = tally_exit_status(&all->tally);
+    if (all->view_error && !(all->view_error == EPIPE && file)) {
+        if (all->view_error != EPIPE) {
+            complain("cannot write standard output: %s", strerror(all->view_error));
         }
         status = EXIT_UNAVAILABLE;
-    } else if (!s->quiet) {
-        summary_print(s, jobs, &all.tally, os_now_ns() - start, all.files.results.path);
+    } else if (!all->settings->quiet) {
+        summary_print(all->settings, all->jobs, &all->tally, os_now_ns() - all->started_ns, file);
     }
-    tally_free(&all.tally);
-    earlier_rows_free(&all.earlier);
-    files_close(&all.files);
-    row_maker_close(&all.rows);
+    tally_free(&all->tally);
+    earlier_rows_free(&all->earlier);
+    files_close(&all->files);
+    row_maker_close(&all->rows);
     return status;
 }

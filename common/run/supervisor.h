@@ -1,7 +1,38 @@
-// Drives workers through the sweeps, and alone writes what they find. It never calls OpenCL.
+// What the passes of one run share. The supervisor alone writes what its workers find, and it never
+// calls OpenCL.
 #pragma once
 
-#include "run/job.h"
+#include "run/files.h"
+#include "run/progress.h"
+#include "run/resume.h"
+#include "run/row.h"
+#include "run/summary.h"
+#include "run/view.h"
 
-// Measures every point. When a signal stopped it early, os_caught_signal says which.
-exit_status supervise(const settings *s, job_list *jobs, FILE *results);
+typedef struct {
+    const settings *settings;
+    const job_list *jobs;
+    row_maker rows;
+    output_files files;
+    view view;
+    earlier_rows earlier;
+    progress progress;
+    tally tally;
+    int64_t started_ns;
+    int view_error; // errno of standard output's first failure
+    bool finished;  // early, and for a reason that is no failure
+} supervisor;
+
+// Opens the files and the view. Borrows the settings and the jobs.
+void supervisor_open(supervisor *all, const settings *s, const job_list *jobs);
+
+// Whether the run must end before its last point.
+bool supervisor_must_stop(const supervisor *all);
+
+// Completes the row that row_begin began, and sends it wherever rows go.
+const result *supervisor_record(supervisor *all, job *j, size_t sweep_index,
+                                const outcome *measured, const sample *samples,
+                                size_t sample_count);
+
+// Prints the closing summary.
+exit_status supervisor_close(supervisor *all);

@@ -20,9 +20,10 @@ static const struct {
     {"vector_width", "width", 5},   {"pattern_bytes", "pattern", 7},
     {"offset_bytes", "offset", 6},  {"memory", "memory", -14},
     {"data", "data", -8},           {"params", "params", -18},
-    {"gb_per_s", "GB/s", 6},        {"median_ns", "median", 8},
-    {"queued_ns", "queued", 8},     {"repeat", "repeat", 6},
-    {"status", "status", -7},       {"device", "device", -32},
+    {"figure", "figure", 6},        {"unit", "unit", -7},
+    {"median_ns", "median", 8},     {"queued_ns", "queued", 8},
+    {"repeat", "repeat", 6},        {"status", "status", -7},
+    {"device", "device", -32},
 };
 
 static void add_shown(view *v, const char *name, shown_kind kind, sheet_column layout) {
@@ -70,32 +71,67 @@ static void add_params(view *v, const result *first) {
     }
 }
 
-// Adds the axes that tell this sweep's rows apart.
-static void add_axes(view *v, const sweep *s, bool narrow) {
-    static const axis_id ORDER[] = {AXIS_SIZE,   AXIS_GLOBAL, AXIS_LOCAL,
-                                    AXIS_UNROLL, AXIS_WIDTH,  AXIS_PATTERN_BYTES,
-                                    AXIS_OFFSET, AXIS_MEMORY, AXIS_DATA};
-    axis_set axes = 0;
+static bool sweep_has_axis(const sweep *s, axis_id id) {
+    bool found = false;
+    for (size_t i = 0; i < s->preset_count; i++) {
+        found |= variant_has_axis(s->benchmark, s->presets[i].p.variant, id);
+    }
+    return found;
+}
+
+// Whether the axis tells this sweep's rows apart, or is part of the shape of their work.
+static bool is_shown(const sweep *s, axis_id id, bool narrow) {
+    if (narrow && id == AXIS_GLOBAL && s->benchmark->any_two_fix_the_third &&
+        !list_count(&s->given[id])) {
+        return false; // it follows from the others
+    }
+    const bool always = id >= AXIS_OWN ? !benchmark_axis(s->benchmark, id)->words
+                                       : AXES[id].column && (SHAPE_AXES & HAS(id));
+    return sweep_has_axis(s, id) && (always || sweep_varies(s, id));
+}
+
+static void add_axes(view *v, const sweep *s, const result *first, bool narrow) {
     int variant_width = (int)strlen("variant");
     for (size_t i = 0; i < s->preset_count; i++) {
-        const variant *const used = &s->benchmark->variants[s->presets[i].p.variant];
-        axes |= used->axes;
-        variant_width = MAX(variant_width, (int)strlen(used->name));
+        const char *const name = s->benchmark->variants[s->presets[i].p.variant].name;
+        variant_width = MAX(variant_width, (int)strlen(name));
     }
     add_shown(v, "variant", SHOW_FIELD, (sheet_column){"variant", -variant_width});
-    axes &= s->varied | (SHAPE_AXES & ~HAS(AXIS_MAX_UNROLL)) | HAS(AXIS_BATCH);
-    if (narrow && s->benchmark->any_two_fix_the_third && !list_count(&s->given[AXIS_GLOBAL])) {
-        axes &= ~HAS(AXIS_GLOBAL); // it follows from the others
-    }
-    for (size_t i = 0; i < COUNT_OF(ORDER); i++) {
-        if (axes & HAS(ORDER[i])) {
-            add_field(v, AXES[ORDER[i]].column);
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        for (axis_id id = 0; id < AXIS_OWN; id++) {
+            if (AXES[id].column && strcmp(AXES[id].column, COLUMNS[i].name) == 0 &&
+                is_shown(s, id, narrow)) {
+                add_field(v, AXES[id].column);
+            }
         }
     }
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
-        if ((axes & HAS(id)) && !AXES[id].column) {
-            add_shown(v, AXES[id].name, SHOW_FIELD, (sheet_column){AXES[id].name, -11});
+    for (axis_id id = 0; id < s->axis_count; id++) {
+        const axis *const a = benchmark_axis(s->benchmark, id);
+        if (a->values) {
+            add_params(v, first);
+            return;
         }
+        if (!a->column && is_shown(s, id, narrow)) {
+            add_shown(v, a->name, SHOW_FIELD, (sheet_column){a->name, -11});
+        }
+    }
+}
+
+static void add_figure(view *v, const sweep *s) {
+    const variant *const variants = s->benchmark->variants;
+    const figure_unit unit = variants[s->presets->p.variant].unit;
+    bool mixed = false;
+    for (size_t i = 0; i < s->preset_count; i++) {
+        mixed |= variants[s->presets[i].p.variant].unit != unit;
+    }
+    if (mixed) {
+        add_field(v, "figure");
+        add_field(v, "unit");
+    } else if (unit == UNIT_NS && !sweep_has_axis(s, AXIS_SIZE)) {
+        add_field(v, "queued_ns"); // the figure is the median, which comes next
+    } else {
+        const char *const name = UNIT_NAMES[unit];
+        add_shown(v, name, SHOW_FIGURE, (sheet_column){name, MAX(6, (int)strlen(name))});
     }
 }
 
@@ -115,14 +151,9 @@ static void begin_section(view *v, const sweep *s, const result *first) {
     }
     const int room = os_terminal_columns(v->stream);
     const bool narrow = room > 0 && room < ROOMY_COLUMNS;
-    add_axes(v, s, narrow);
-    if (s->benchmark->count_cases) {
-        add_params(v, first);
-    }
+    add_axes(v, s, first, narrow);
     if (!v->settings->dry_run) {
-        const bool has_sizes =
-            (benchmark_axes(s->benchmark) & HAS(AXIS_SIZE)) || s->benchmark->count_cases;
-        add_field(v, has_sizes ? "gb_per_s" : "queued_ns");
+        add_figure(v, s);
         add_field(v, "median_ns");
         if (!narrow) {
             add_shown(v, NULL, SHOW_SPREAD, (sheet_column){"+-", 5});
@@ -136,8 +167,9 @@ static bool is_param(const job_list *jobs, size_t benchmark_count, const char *n
     bool found = false;
     for (size_t i = 0; i < jobs->count * benchmark_count; i++) {
         const sweep *const s = &jobs->items[i / benchmark_count].sweeps[i % benchmark_count];
-        for (axis_id id = 0; id < AXIS_COUNT; id++) {
-            found |= !AXES[id].column && strcmp(AXES[id].name, name) == 0;
+        for (axis_id id = 0; id < s->axis_count; id++) {
+            found |= strcmp(benchmark_axis(s->benchmark, id)->name, name) == 0 &&
+                     !benchmark_axis(s->benchmark, id)->column;
         }
         if (s->count > 0) {
             plan first = plan_make(s, 0);
@@ -159,10 +191,10 @@ static _Noreturn void refuse_column(const char *name) {
         text_string(&names), name);
 }
 
-void view_open(view *v, FILE *stream, const settings *s, const job_list *jobs) {
+void view_open(view *v, const settings *s, const job_list *jobs) {
     const string_list *const chosen = &s->style.columns;
-    *v = (view){.stream = stream, .settings = s};
-    v->sectioned = chosen->count == 0 && sheet_is_table(&s->style, stream);
+    *v = (view){.stream = s->results, .settings = s};
+    v->sectioned = chosen->count == 0 && sheet_is_table(&s->style, s->results);
     if (v->sectioned) {
         return;
     }
@@ -188,6 +220,9 @@ static cell cell_for(struct shown *shown, const result *row, bool measured) {
     if (shown->kind == SHOW_FIELD) {
         const bool unknown = !measured && !*row->detail && strcmp(shown->name, "status") == 0;
         return unknown ? text_cell("") : result_field(row, shown->name, storage);
+    }
+    if (shown->kind == SHOW_FIGURE) {
+        return strcmp(row->unit, shown->name) == 0 ? rate_cell(row->figure) : text_cell("");
     }
     text_clear(storage);
     if (shown->kind == SHOW_SPREAD && row->ci_low_ns != ABSENT) {

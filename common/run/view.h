@@ -4,7 +4,7 @@
 #include "run/job.h"
 
 // What the view prints besides result columns and names from `params`.
-typedef enum { SHOW_FIELD, SHOW_SPREAD, SHOW_REMARK } shown_kind;
+typedef enum { SHOW_FIELD, SHOW_FIGURE, SHOW_SPREAD, SHOW_REMARK } shown_kind;
 
 typedef struct {
     FILE *stream;
@@ -25,7 +25,7 @@ typedef struct {
 } view;
 
 // Ends the program when --columns names something that no row will have.
-void view_open(view *v, FILE *stream, const settings *s, const job_list *jobs);
+void view_open(view *v, const settings *s, const job_list *jobs);
 
 // Both return false, with errno, when the stream cannot be written.
 bool view_row(view *v, const sweep *from, const result *row);

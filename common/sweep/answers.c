@@ -8,9 +8,9 @@ static void add_shape(const finding *f, bool with_variant, text *out) {
     static const axis_id SHOWN[] = {AXIS_LOCAL, AXIS_UNROLL, AXIS_WIDTH};
     text shape = {0};
     for (size_t i = 0; i < COUNT_OF(SHOWN); i++) {
-        if (f->p.at[SHOWN[i]] != ABSENT && (benchmark_axes(f->benchmark) & HAS(SHOWN[i]))) {
+        if (f->p.at[SHOWN[i]] != ABSENT && benchmark_has_axis(f->benchmark, SHOWN[i])) {
             text_join(&shape, ", ", AXES[SHOWN[i]].name);
-            text_printf(&shape, " %s", axis_spell(SHOWN[i], f->p.at[SHOWN[i]]).s);
+            text_printf(&shape, " %s", axis_spell(&AXES[SHOWN[i]], f->p.at[SHOWN[i]]).s);
         }
     }
     if (with_variant && f->benchmark->variants[1].name) {
@@ -33,7 +33,7 @@ void answer_best_shape(const findings *self, finding_query query, const char *ti
     } else {
         text_printf(out, "%s: %s GB/s", title, readable_rate(best->gb_per_s).s);
     }
-    if (benchmark_axes(best->benchmark) & HAS(AXIS_SIZE)) {
+    if (benchmark_has_axis(best->benchmark, AXIS_SIZE)) {
         text_printf(out, " at %s", readable_bytes(best->p.size).s);
     }
     add_shape(best, !query.variant, out);
@@ -83,7 +83,7 @@ void answer_routes(const findings *self, finding_query query, const char *const 
         if (f && !(last && same_route(f, last))) {
             text_printf(out, "%s%s %s", last ? "" : title, last ? "," : ":", finding_variant(f));
             if (query.like.memory == ABSENT) {
-                text_printf(out, " (%s)", axis_spell(AXIS_MEMORY, f->p.memory).s);
+                text_printf(out, " (%s)", memory_name(f->p.memory).s);
             }
             text_printf(out, " from %s", readable_bytes(f->p.size).s);
         }

@@ -1,66 +1,56 @@
-// The axes of a sweep. One table entry takes an axis from its option to its CSV cell.
+// The axes of a sweep. One entry, in axes.def or in a benchmark's own table, takes an axis from its
+// option to its CSV cell.
 #pragma once
 
-#include "record/result.h"
+#include "device/device.h"
 #include "sweep/list.h"
 
-// From the outermost loop of a sweep to the innermost.
 typedef enum {
-    AXIS_SIZE,
-    AXIS_MEMORY,
-    AXIS_DATA,
-    AXIS_VALUE,
-    AXIS_LAYOUT,
-    AXIS_MAX_UNROLL,
-    AXIS_WIDTH,
-    AXIS_UNROLL,
-    AXIS_OFFSET,
-    AXIS_PATTERN_BYTES,
-    AXIS_BATCH,
-    AXIS_GLOBAL,
-    AXIS_LOCAL,
-    AXIS_COUNT
+#define AXIS(id, ...) AXIS_##id,
+#include "sweep/axes.def"
+#undef AXIS
+    AXIS_OWN, // the first of a benchmark's own
+    MOST_OWN_AXES = 100,
+    MOST_AXES = AXIS_OWN + MOST_OWN_AXES
 } axis_id;
 
 typedef uint64_t axis_set;
-#define HAS(axis) (1U << (axis))
+#define HAS(axis) (UINT64_C(1) << (axis))
 #define SHAPE_AXES                                                                                 \
     (HAS(AXIS_SIZE) | HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL) | HAS(AXIS_UNROLL) | HAS(AXIS_WIDTH) |    \
      HAS(AXIS_MAX_UNROLL))
 
 // The values of the axes that take words, in the order of their entries' `words`.
-typedef enum {
-    MEMORY_DEVICE,
-    MEMORY_PAGEABLE,
-    MEMORY_PINNED,
-    MEMORY_USE_HOST_PTR,
-    MEMORY_ALLOC_HOST_PTR,
-    MEMORY_COPY_HOST_PTR,
-    MEMORY_SVM_COARSE,
-    MEMORY_SVM_FINE,
-} memory_kind;
-
-// `pageable` and `pinned` name the host's side of a transfer, to a plain buffer. Any other kind
-// names the buffer, and the host's side is then pageable.
-bool memory_is_host_side(int64_t kind);
-memory_kind host_side_of(int64_t kind);
-memory_kind device_side_of(int64_t kind);
-
 enum { DATA_CONSTANT, DATA_RANDOM };
 enum { LAYOUT_BLOCKED, LAYOUT_INTERLEAVED };
 
 // One combination of values. An axis that does not apply is ABSENT.
 typedef struct {
-    int64_t variant;  // position in the benchmark's variants
-    int64_t own_case; // position among the cases of a benchmark that counts its own
+    int64_t variant; // position in the benchmark's variants
     union {
-        int64_t at[AXIS_COUNT];
+        int64_t at[MOST_AXES];
         struct {
-            int64_t size, memory, data, value, layout, max_unroll, width, unroll, offset,
-                pattern_bytes, batch, global, local;
+#define AXIS(id, member, ...) int64_t member;
+#include "sweep/axes.def"
+#undef AXIS
+            int64_t own[MOST_OWN_AXES];
         };
     };
 } point;
+
+// A LIST for each axis, or NULL.
+typedef union {
+    struct {
+#define AXIS(id, member, ...) const char *member;
+#include "sweep/axes.def"
+#undef AXIS
+        const char *own[MOST_OWN_AXES];
+    };
+    const char *at[MOST_AXES];
+} axis_lists;
+
+#define AXIS_MOST (INT64_C(1) << 60)
+#define AXIS_COUNTS "whole numbers above 0, such as 4, 1..16 or 32..256+32"
 
 typedef struct {
     const char *name;   // of the option, and in `params`
@@ -68,10 +58,15 @@ typedef struct {
     const char *help;
     const char *takes; // completes "--name takes ..."
     int64_t least, most;
-    const char *words;
+    const char *words; // in place of numbers
+    // Bytes may be `large` or a percentage, and a group `auto` or `all`.
+    enum { COUNTS_PLAIN, COUNTS_BYTES, COUNTS_GROUP } counts;
+    // For an axis that a benchmark makes from its own options, such as a macro. Every variant goes
+    // through all of the values, a point holds their position, and the plan spells them.
+    const string_list *values;
 } axis;
 
-extern const axis AXES[AXIS_COUNT];
+extern const axis AXES[AXIS_OWN];
 
 point point_empty(void);
 
@@ -79,12 +74,8 @@ point point_empty(void);
 typedef struct {
     char s[32];
 } axis_word;
-axis_word axis_spell(axis_id id, int64_t value);
+axis_word axis_spell(const axis *a, int64_t value);
+axis_word memory_name(int64_t kind);
 
-// Storage for the strings that a record borrows from point_describe.
-typedef struct {
-    axis_word words[AXIS_COUNT];
-} point_words;
-
-// Puts each axis into its column of `row`, or else into `params`.
-void point_describe(const point *p, result *row, point_words *storage, text *params);
+// What an axis's LIST may hold on `device`, where `large` is `large_bytes`.
+list_rules axis_rules(const axis *a, const device_info *device, int64_t large_bytes);

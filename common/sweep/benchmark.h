@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "device/device.h"
+#include "record/figure.h"
 #include "sweep/axes.h"
 
 typedef struct trial trial;       // measure/trial.h
@@ -22,19 +23,11 @@ typedef struct {
     trial_step before_sample; // optional, untimed
     trial_step poison;        // optional, before the checked run: for what `expect` cannot declare
     trial_step verify;        // optional, after that run and before declared outputs are checked
+    figure_unit unit;         // of plan.bytes_moved, or else of plan.operations
     bool on_host;             // runs once, with no OpenCL
 } variant;
 
 enum { GPU_ONLY = 1 << 0, CPU_ONLY = 1 << 1, FULL_ONLY = 1 << 2, QUICK_ONLY = 1 << 3 };
-
-// A LIST for each axis, or NULL.
-typedef union {
-    struct {
-        const char *size, *memory, *data, *value, *layout, *max_unroll, *width, *unroll, *offset,
-            *pattern_bytes, *batch, *global, *local;
-    };
-    const char *at[AXIS_COUNT];
-} axis_lists;
 
 // Part of the default sweep: every combination of some LISTs. An axis that the user gives replaces
 // that axis in every grid, and points that thereby become equal run once.
@@ -44,13 +37,21 @@ typedef struct {
     axis_lists lists;
 } grid;
 
-// What the user asked to sweep. An empty list leaves the axis to the grids.
+// What the user asked to sweep. An axis with no list is left to the grids.
 typedef struct {
-    text lists[AXIS_COUNT];
+    string_list axes, lists; // in pairs; see request_add
     string_list variants;
     bool quick;
-    bool sources; // print the kernels and run nothing
+    // A worker parses the command line again. What must not change meanwhile, such as a file's
+    // text, `configure` leaves here, and in a worker it finds it here.
+    text keepsake;
+    bool in_worker;
 } sweep_request;
+
+void request_add(sweep_request *request, const char *axis_name, const char *list);
+// Adds all that was given for the axis to `list` (optional). False when nothing was.
+bool request_find(const sweep_request *request, const char *axis_name, text *list);
+void request_free(sweep_request *request);
 
 typedef struct {
     const char *name;
@@ -60,22 +61,22 @@ typedef struct {
     const char *operands;
     const option *options; // its own, if any
 
+    const axis *axes;        // its own, from AXIS_OWN on; optional, and ends with {0}
     const variant *variants; // ends with {0}
     axis_lists usual;        // for the axes that a grid leaves out
     const grid *grids;
     size_t grid_count;
     bool any_two_fix_the_third; // of size, global and unroll
-    bool holds;                 // one run on one device, kept until the user lets go
     size_t state_bytes;
 
     // Optional. Takes the operands and checks the benchmark's own options.
     bool (*configure)(sweep_request *request, const string_list *operands, text *problem);
-    // Optional. How many cases the benchmark's own axes make; `plan` decodes point.own_case.
-    int64_t (*count_cases)(const device_info *device);
+    // Optional, and pure. A combination for which it is false is no point, and gets no row.
+    bool (*admits)(const point *p, const device_info *device);
     // Pure: derives the remaining axes, and says what the point needs or why it cannot run.
     void (*plan)(plan *out);
     // Optional. The OpenCL C of a planned point, for --emit-source.
-    void (*source)(const point *p, text *out);
+    void (*source)(const plan *planned, text *out);
     // Optional. Adds lines that answer the user's question about one device.
     void (*summarise)(const findings *found, text *out);
 } benchmark;
@@ -84,8 +85,11 @@ typedef struct {
 #define NAMED_BY_THE_BUILD .name = CLSWEEP_NAME, .summary = CLSWEEP_SUMMARY
 #define GRIDS(array) .grids = (array), .grid_count = COUNT_OF(array)
 
-// Every axis that some variant has.
-axis_set benchmark_axes(const benchmark *b);
+// The shared axes, and then the benchmark's own.
+axis_id benchmark_axis_count(const benchmark *b);
+const axis *benchmark_axis(const benchmark *b, axis_id id);
+bool variant_has_axis(const benchmark *b, int64_t variant_index, axis_id id);
+bool benchmark_has_axis(const benchmark *b, axis_id id); // in some variant
 
 // The position of the variant called `name`, in any letter case, or -1.
 int benchmark_variant(const benchmark *b, const char *name);

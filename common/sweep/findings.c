@@ -55,7 +55,7 @@ const char *finding_variant(const finding *f) {
 }
 
 static bool matches(const finding *f, const finding_query *query) {
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
+    for (axis_id id = 0; id < MOST_AXES; id++) {
         if (query->like.at[id] != ABSENT && query->like.at[id] != f->p.at[id]) {
             return false;
         }

@@ -34,6 +34,10 @@ static void add_run(number_list *list, int64_t first, int64_t last, int64_t step
     list->runs[list->run_count++] = (list_run){first, step, multiplies, end};
 }
 
+void list_add_counting(number_list *list, int64_t count) {
+    add_run(list, 0, count - 1, 1, false);
+}
+
 static bool parse_range(number_list *list, char *item, char *dots, const list_rules *rules) {
     char *const sign = strpbrk(dots, "+*");
     const bool multiplies = !sign || *sign == '*';

@@ -27,6 +27,9 @@ typedef struct {
 // the rules or there is none.
 bool list_parse(number_list *list, const char *string, const list_rules *rules);
 
+// Adds 0, 1, 2 ... up to `count` values.
+void list_add_counting(number_list *list, int64_t count);
+
 int64_t list_count(const number_list *list); // stops at INT64_MAX
 int64_t list_at(const number_list *list, int64_t index);
 void list_free(number_list *list);

@@ -4,18 +4,19 @@
 
 #include "base/units.h"
 
-plan plan_make(const sweep *s, int64_t index) {
-    plan self = {.benchmark = s->benchmark,
-                 .device = s->device,
-                 .quick = s->quick,
-                 .p = sweep_point(s, index),
-                 .operations = 1};
-    s->benchmark->plan(&self);
-    if (self.device_bytes > s->device->memory_bytes) {
+plan plan_of(const benchmark *b, const device_info *device, bool quick, const point *p) {
+    plan self = {.benchmark = b, .device = device, .quick = quick, .p = *p, .batch = 1};
+    b->plan(&self);
+    if (device->memory_bytes > 0 && self.device_bytes > device->memory_bytes) {
         plan_skip(&self, "needs %s of device memory, and the device has %s",
-                  readable_bytes(self.device_bytes).s, readable_bytes(s->device->memory_bytes).s);
+                  readable_bytes(self.device_bytes).s, readable_bytes(device->memory_bytes).s);
     }
     return self;
+}
+
+plan plan_make(const sweep *s, int64_t index) {
+    const point p = sweep_point(s, index);
+    return plan_of(s->benchmark, s->device, s->quick, &p);
 }
 
 void plan_free(plan *self) {
@@ -35,11 +36,12 @@ void plan_skip(plan *self, const char *format, ...) {
 
 void plan_buffer(plan *self, memory_kind kind, int64_t bytes) {
     const device_info *const device = self->device;
-    const int64_t total = saturating_sum(bytes, 2 * GUARD_BYTES);
+    const int64_t total = saturating_sum(bytes, 2 * device->guard_bytes);
     if (!device_has_memory(device, kind)) {
-        plan_skip(self, "the device has no %s memory", axis_spell(AXIS_MEMORY, kind).s);
+        plan_skip(self, "the device has no %s memory", memory_name(kind).s);
     }
-    if (kind != MEMORY_PAGEABLE && total > device->max_buffer_bytes) {
+    if (kind != MEMORY_PAGEABLE && device->max_buffer_bytes > 0 &&
+        total > device->max_buffer_bytes) {
         plan_skip(self,
                   "needs a buffer of %s (%" PRId64 " bytes with its guard bands), and the device's "
                   "largest is %s (%" PRId64 " bytes)",
@@ -58,7 +60,7 @@ void plan_buffer(plan *self, memory_kind kind, int64_t bytes) {
 void plan_device_side_only(plan *self) {
     if (memory_is_host_side(self->p.memory)) {
         plan_skip(self, "%s memory is only the host's side of a read or a write",
-                  axis_spell(AXIS_MEMORY, self->p.memory).s);
+                  memory_name(self->p.memory).s);
     }
 }
 
@@ -90,10 +92,9 @@ void plan_launch(plan *self) {
 }
 
 void plan_crossing(plan *self) {
-    // To cross a bus, the driver first copies pageable memory, and its event may leave that out:
-    // NVIDIA's gives a pageable write of 1 MiB the speed of a pinned one.
-    self->host_timed |=
-        self->p.memory != MEMORY_PINNED && !(self->device->traits & TRAIT_HOST_MEMORY);
+    // A driver may first copy pageable memory, and its event may leave that out: NVIDIA's gives a
+    // pageable write of 1 MiB the speed of a pinned one. Sharing the host's memory is no safeguard.
+    self->host_timed |= self->p.memory != MEMORY_PINNED && !device_is_processor(self->device);
 }
 
 void plan_footprint(plan *self, const device_info *where, int64_t bytes) {
@@ -147,7 +148,7 @@ void plan_shape(plan *self, int buffers, bool any_size) {
     if (p->size == ABSENT) {
         const int64_t size =
             saturating_product(saturating_product(p->global, p->unroll), 4 * p->width);
-        if (size > AXES[AXIS_SIZE].most) {
+        if (size > AXIS_MOST) {
             plan_skip(self, "global size x unroll x width x 4 is beyond any memory");
             return;
         }
@@ -170,9 +171,10 @@ void plan_add_command(const plan *self, text *out) {
     if (self->benchmark->variants[1].name) {
         text_printf(out, " --variant %s", v->name);
     }
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
-        if ((v->axes & HAS(id)) && self->p.at[id] != ABSENT) {
-            text_printf(out, " --%s %s", AXES[id].name, axis_spell(id, self->p.at[id]).s);
+    for (axis_id id = 0; id < benchmark_axis_count(self->benchmark); id++) {
+        const axis *const a = benchmark_axis(self->benchmark, id);
+        if (!a->values && (v->axes & HAS(id)) && self->p.at[id] != ABSENT) {
+            text_printf(out, " --%s %s", a->name, axis_spell(a, self->p.at[id]).s);
         }
     }
     text_add(out, text_string(&self->arguments));

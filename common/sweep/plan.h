@@ -16,20 +16,24 @@ struct plan {
     point p;
 
     // Filled in by the benchmark.
-    int64_t bytes_moved;     // by one run; 0 for none
-    unsigned events;         // command_kinds that a run enqueues, if their stamps are of use
-    bool host_timed;         // events cannot see all of the work
-    bool held_against_first; // its answer must equal that of an earlier point, noted `unverified`
-    int64_t operations;      // in one run, when times are to be per operation
-    unsigned notes;          // note_flag
-    text params;             // beyond the axes (see params_add)
-    text arguments;          // beyond the axes, for `command`; each starts with a space
+    int64_t bytes_moved; // by one run; 0 for none
+    int64_t operations;  // arithmetic, atomics or dependent loads in one run; 0 for none
+    int64_t batch;       // runs in one `run` step, when times are to be for each
+    unsigned events;     // command_kinds that a run enqueues, if their stamps are of use
+    bool host_timed;     // events cannot see all of the work
+    // Unless this is 0, the point's answer must equal that of its problem's reference, which is the
+    // first point to run with this number and is noted `unverified`.
+    uint64_t problem;
+    unsigned notes; // note_flag
+    text params;    // beyond the axes (see params_add)
+    text arguments; // beyond the axes, for `command`; each starts with a space
 
     // Filled in through the functions below.
     int64_t device_bytes, host_bytes;
     text skip;
 };
 
+plan plan_of(const benchmark *b, const device_info *device, bool quick, const point *p);
 plan plan_make(const sweep *s, int64_t index);
 void plan_free(plan *self);
 

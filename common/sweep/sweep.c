@@ -3,46 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-axis_set benchmark_axes(const benchmark *b) {
-    axis_set axes = 0;
-    for (const variant *v = b->variants; v->name; v++) {
-        axes |= v->axes;
-    }
-    return axes;
-}
-
-int benchmark_variant(const benchmark *b, const char *name) {
-    for (int i = 0; b->variants[i].name; i++) {
-        if (strcasecmp(b->variants[i].name, name) == 0) {
-            return i;
-        }
-    }
-    return -1;
-}
-
-list_rules axis_rules(axis_id id, const device_info *device, int64_t large_bytes) {
-    return (list_rules){
-        .least = AXES[id].least,
-        .most = AXES[id].most,
-        .words = AXES[id].words,
-        .large = id == AXIS_SIZE ? large_bytes : 0,
-        .whole = id == AXIS_SIZE ? MIN(device->memory_bytes, AXES[id].most / 16) : 0,
-        .most_local = id == AXIS_LOCAL ? MAX(device->max_local, 1) : 0,
-    };
-}
-
 // What making the presets of one sweep needs.
 typedef struct {
     sweep *sweep;
     int64_t large_bytes;
-    axis_set from_grids; // neither given nor derived
+    axis_set derived;
 } preset_maker;
 
 static int64_t points_of(const sweep *s, const point *p) {
-    const axis_set axes = s->benchmark->variants[p->variant].axes;
-    int64_t count = s->own_cases;
-    for (axis_id id = AXIS_SIZE + 1; id < AXIS_COUNT; id++) {
-        if (axes & HAS(id)) {
+    int64_t count = 1;
+    for (axis_id id = AXIS_SIZE + 1; id < s->axis_count; id++) {
+        if (variant_has_axis(s->benchmark, p->variant, id)) {
             count = saturating_product(count, MAX(1, list_count(&s->given[id])));
         }
     }
@@ -62,11 +33,11 @@ static void add_preset(sweep *s, const point *p) {
     s->presets[at].p = *p;
 }
 
-// Sets the axes of `p` in `axes` that have a list, counting `index` through their combinations.
-static void pick_values(point *p, const number_list *lists, axis_set axes, int64_t index) {
-    for (int id = AXIS_COUNT - 1; id >= 0; id--) {
+// Sets the axes of `p` that have a list, counting `index` through their combinations.
+static void pick_values(const sweep *s, point *p, const number_list *lists, int64_t index) {
+    for (axis_id id = s->axis_count; id-- > 0;) {
         const int64_t count = list_count(&lists[id]);
-        if ((axes & HAS(id)) && count > 0) {
+        if (count > 0 && (id == AXIS_SIZE || variant_has_axis(s->benchmark, p->variant, id))) {
             p->at[id] = list_at(&lists[id], index % count);
             index /= count;
         }
@@ -77,7 +48,7 @@ static void pick_values(point *p, const number_list *lists, axis_set axes, int64
 static bool fit_to_device(const preset_maker *maker, point *p) {
     const device_info *const device = maker->sweep->device;
     const bool ample = p->size > GIB && p->size <= device_roomy_bytes(device);
-    if (!ample && !maker->sweep->benchmark->holds) {
+    if (!ample) {
         p->size = MIN(p->size, maker->large_bytes);
     }
     p->global = MIN(p->global, maker->large_bytes / 4);
@@ -90,25 +61,26 @@ static bool fit_to_device(const preset_maker *maker, point *p) {
 
 static void add_grid(const preset_maker *maker, const grid *g, int variant_index) {
     sweep *const s = maker->sweep;
-    const axis_set axes = s->benchmark->variants[variant_index].axes & maker->from_grids;
-    number_list lists[AXIS_COUNT] = {0};
+    number_list lists[MOST_AXES] = {0};
     int64_t count = 1;
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
-        const list_rules rules = axis_rules(id, s->device, maker->large_bytes);
+    for (axis_id id = 0; id < s->axis_count; id++) {
+        const list_rules rules =
+            axis_rules(benchmark_axis(s->benchmark, id), s->device, maker->large_bytes);
         const char *const list = g->lists.at[id] ? g->lists.at[id] : s->benchmark->usual.at[id];
-        if ((axes & HAS(id)) && list) {
+        if (list && variant_has_axis(s->benchmark, variant_index, id) &&
+            list_count(&s->given[id]) == 0 && !(maker->derived & HAS(id))) {
             count *= list_parse(&lists[id], list, &rules) ? list_count(&lists[id]) : 0;
         }
     }
     for (int64_t i = 0; i < count; i++) {
         point p = point_empty();
         p.variant = variant_index;
-        pick_values(&p, lists, axes, i);
+        pick_values(s, &p, lists, i);
         if (fit_to_device(maker, &p)) {
             add_preset(s, &p);
         }
     }
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
+    for (axis_id id = 0; id < s->axis_count; id++) {
         list_free(&lists[id]);
     }
 }
@@ -124,9 +96,9 @@ static bool is_wanted(const sweep *s, const sweep_request *request, int variant_
 
 // Adds the grids that `excluded` leaves, for the variants in the bit set `variants`. Returns the
 // variants that no grid had.
-static unsigned add_grids(const preset_maker *maker, unsigned variants, unsigned excluded) {
+static uint64_t add_grids(const preset_maker *maker, uint64_t variants, unsigned excluded) {
     const benchmark *const b = maker->sweep->benchmark;
-    unsigned missing = variants;
+    uint64_t missing = variants;
     for (const grid *g = b->grids; g < b->grids + b->grid_count; g++) {
         for (int v = 0; b->variants[v].name && !(g->only & excluded); v++) {
             const bool in_grid =
@@ -142,59 +114,67 @@ static unsigned add_grids(const preset_maker *maker, unsigned variants, unsigned
 
 static void add_presets(const preset_maker *maker, const sweep_request *request) {
     const sweep *const s = maker->sweep;
-    unsigned variants = 0;
+    uint64_t variants = 0;
     for (int v = 0; s->benchmark->variants[v].name; v++) {
         variants |= is_wanted(s, request, v) ? HAS(v) : 0;
     }
     const bool processor = device_is_processor(s->device);
     const unsigned excluded =
         (processor ? GPU_ONLY : CPU_ONLY) | (s->quick ? FULL_ONLY : QUICK_ONLY);
-    const unsigned missing = add_grids(maker, variants, excluded);
+    const uint64_t missing = add_grids(maker, variants, excluded);
     if (request->variants.count > 0) {
         add_grids(maker, missing, QUICK_ONLY); // asked for by name: any grid is better than none
     }
 }
 
 // The first of the three that the user left open is derived, so its default goes unused.
-static axis_set derived_axis(axis_set given) {
+static axis_set derived_axis(const sweep *s) {
     static const axis_id ORDER[] = {AXIS_GLOBAL, AXIS_UNROLL, AXIS_SIZE};
     for (size_t i = 0; i < COUNT_OF(ORDER); i++) {
-        if (!(given & HAS(ORDER[i]))) {
+        if (list_count(&s->given[ORDER[i]]) == 0) {
             return HAS(ORDER[i]);
         }
     }
     return 0;
 }
 
+static void take_given(sweep *s, const sweep_request *request, axis_id id, int64_t large_bytes) {
+    const axis *const a = benchmark_axis(s->benchmark, id);
+    const list_rules rules = axis_rules(a, s->device, large_bytes);
+    text list = {0};
+    if (a->values) {
+        list_add_counting(&s->given[id], (int64_t)a->values->count);
+    } else if (benchmark_has_axis(s->benchmark, id) && request_find(request, a->name, &list) &&
+               !list_parse(&s->given[id], list.bytes, &rules)) {
+        die(EXIT_BAD_INPUT, "--%s takes %s, and '%s' gives none on %s", a->name, a->takes,
+            list.bytes, s->device->name);
+    }
+    text_free(&list);
+}
+
 sweep sweep_make(const benchmark *b, const sweep_request *request, const device_info *device,
                  int64_t large_bytes) {
     sweep s = {.benchmark = b, .device = device, .quick = request->quick};
-    s.own_cases = b->count_cases ? b->count_cases(device) : 1;
-    axis_set given = 0;
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
-        const list_rules rules = axis_rules(id, device, large_bytes);
-        const char *const list = text_string(&request->lists[id]);
-        if (*list && (benchmark_axes(b) & HAS(id))) {
-            if (!list_parse(&s.given[id], list, &rules)) {
-                die(EXIT_BAD_INPUT, "--%s takes %s, and '%s' gives none on %s", AXES[id].name,
-                    AXES[id].takes, list, device->name);
-            }
-            given |= HAS(id);
-        }
+    s.axis_count = benchmark_axis_count(b);
+    for (axis_id id = 0; id < s.axis_count; id++) {
+        take_given(&s, request, id, large_bytes);
     }
-    const axis_set derived = b->any_two_fix_the_third ? derived_axis(given) : 0;
-    add_presets(&(preset_maker){&s, large_bytes, ~(given | derived)}, request);
-
-    s.varied = given;
+    const axis_set derived = b->any_two_fix_the_third ? derived_axis(&s) : 0;
+    add_presets(&(preset_maker){&s, large_bytes, derived}, request);
     for (size_t i = 0; i < s.preset_count; i++) {
         s.count = saturating_sum(s.count, points_of(&s, &s.presets[i].p));
         s.presets[i].end = s.count;
-        for (axis_id id = 0; id < AXIS_COUNT; id++) {
-            s.varied |= s.presets[i].p.at[id] != s.presets[0].p.at[id] ? HAS(id) : 0;
-        }
     }
     s.count = saturating_product(s.count, MAX(1, list_count(&s.given[AXIS_SIZE])));
     return s;
+}
+
+bool sweep_varies(const sweep *s, axis_id id) {
+    bool varies = list_count(&s->given[id]) > 0;
+    for (size_t i = 1; i < s->preset_count; i++) {
+        varies |= s->presets[i].p.at[id] != s->presets[0].p.at[id];
+    }
+    return varies;
 }
 
 point sweep_point(const sweep *s, int64_t index) {
@@ -206,38 +186,32 @@ point sweep_point(const sweep *s, int64_t index) {
     }
     const int64_t within_preset = within_size - (from > s->presets ? from[-1].end : 0);
     point p = from->p;
-    const axis_set axes = s->benchmark->variants[p.variant].axes;
-    p.own_case = within_preset % s->own_cases;
-    pick_values(&p, s->given, axes & ~HAS(AXIS_SIZE), within_preset / s->own_cases);
-    pick_values(&p, s->given, HAS(AXIS_SIZE), index / per_size);
+    pick_values(s, &p, s->given, index / per_size * points_of(s, &p) + within_preset);
     return p;
 }
 
+bool sweep_admits(const sweep *s, int64_t index) {
+    if (!s->benchmark->admits) {
+        return true;
+    }
+    const point p = sweep_point(s, index);
+    return s->benchmark->admits(&p, s->device);
+}
+
+int64_t sweep_count_points(const sweep *s) {
+    if (!s->benchmark->admits || s->count > MOST_POINTS) {
+        return s->count;
+    }
+    int64_t points = 0;
+    for (int64_t index = 0; index < s->count; index++) {
+        points += sweep_admits(s, index);
+    }
+    return points;
+}
+
 void sweep_free(sweep *s) {
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
+    for (axis_id id = 0; id < s->axis_count; id++) {
         list_free(&s->given[id]);
     }
     free(s->presets);
-}
-
-static int64_t common_divisor(int64_t a, int64_t b) {
-    while (b != 0) {
-        const int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
-int64_t sweep_order(const sweep *s, int64_t repeat, int64_t position) {
-    if (repeat == 1) {
-        return position;
-    }
-    // Any stride that shares no factor with the count visits every index once, and needs no table.
-    // Each repeat also starts one index later, so no two in a row have the same order.
-    int64_t stride = (int64_t)(hash_bytes(0, &repeat, sizeof repeat) % (uint64_t)s->count);
-    while (common_divisor(stride, s->count) != 1) {
-        stride++;
-    }
-    return (repeat - 1 + position * stride) % s->count;
 }

@@ -15,16 +15,12 @@ typedef struct {
     const benchmark *benchmark;
     const device_info *device;
     bool quick;
-    number_list given[AXIS_COUNT];
-    int64_t own_cases;
+    axis_id axis_count; // with the benchmark's own
+    number_list given[MOST_AXES];
     preset *presets;
     size_t preset_count;
-    int64_t count;   // stops at INT64_MAX
-    axis_set varied; // given by the user, or not the same in all presets
+    int64_t count; // of combinations, admitted or not; stops at INT64_MAX
 } sweep;
-
-// What an axis's LIST may hold on `device`, where `large` is `large_bytes`.
-list_rules axis_rules(axis_id id, const device_info *device, int64_t large_bytes);
 
 // `request` must hold valid lists. The sweep borrows the benchmark and the device.
 sweep sweep_make(const benchmark *b, const sweep_request *request, const device_info *device,
@@ -32,5 +28,9 @@ sweep sweep_make(const benchmark *b, const sweep_request *request, const device_
 point sweep_point(const sweep *s, int64_t index);
 void sweep_free(sweep *s);
 
-// The index to run at `position`: in order for repeat 1, and in another order for each later one.
-int64_t sweep_order(const sweep *s, int64_t repeat, int64_t position);
+// Whether the user gave the axis, or the defaults have several values of it.
+bool sweep_varies(const sweep *s, axis_id id);
+
+// Whether the combination is a point, and how many are. Past MOST_POINTS they are not sifted.
+bool sweep_admits(const sweep *s, int64_t index);
+int64_t sweep_count_points(const sweep *s);

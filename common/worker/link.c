@@ -8,35 +8,6 @@
 
 #define TICK_NS (200 * MILLISECOND)
 
-// ---- In the worker's process
-
-static void send_message(void *context, const message *m, size_t bytes) {
-    if (!os_send(*(const int *)context, m, bytes)) {
-        _Exit(EXIT_FAILURE); // nobody is listening
-    }
-}
-
-static bool receive_request(int channel, request *r) {
-    for (size_t got = 0; got < sizeof *r;) {
-        const int64_t more = os_receive(channel, (char *)r + got, sizeof *r - got, INT64_MAX);
-        if (more == 0) {
-            return false;
-        }
-        got += (size_t)MAX(more, 0);
-    }
-    return true;
-}
-
-static void serve_channel(int channel, void *context) {
-    worker *const w = worker_open(context, send_message, &channel);
-    for (request r; receive_request(channel, &r);) {
-        worker_serve(w, &r);
-    }
-    worker_close(w);
-}
-
-// ---- In the supervisor's
-
 static void pass_on_lines(worker_link *link, const char *piece) {
     text *const waiting = &link->unfinished_line;
     text_add(waiting, piece);
@@ -92,7 +63,6 @@ static void take_message(void *context, const message *m, size_t bytes) {
 static void give_up(worker_link *link, row_status status, const char *what) {
     os_stop(&link->process, 0, NULL);
     link->answer = outcome_failed(status, "the worker %s while %s", what, PHASE_NAMES[link->now]);
-    link->answer.context_spent = true;
     link->answered = true;
 }
 
@@ -116,7 +86,10 @@ static void await_answer(worker_link *link) {
         const int64_t start = os_now_ns();
         const int64_t got = os_receive(link->process.channel, bytes, sizeof bytes, TICK_NS);
         // Time spent suspended, by Ctrl-Z or a job scheduler, is no silence of the worker's.
-        silent_ns = got > 0 ? 0 : silent_ns + MIN(os_now_ns() - start, 2 * TICK_NS);
+        // Nor is time in which it may be waiting for a reader of standard error.
+        silent_ns = got > 0 || os_is_stalled(stderr)
+                        ? 0
+                        : silent_ns + MIN(os_now_ns() - start, 2 * TICK_NS);
         if (got > 0) {
             take_bytes(link, bytes, (size_t)got);
         } else if (got == 0 || os_has_ended(&link->process)) {
@@ -132,24 +105,35 @@ static void await_answer(worker_link *link) {
     text_free(&how);
 }
 
-bool link_ask(worker_link *link, request r, outcome *answer) {
+// A worker that dies meanwhile shows in the wait for its answer.
+static void start_worker(worker_link *link) {
+    if (!os_start(&link->process, &link->launch)) {
+        die(EXIT_UNAVAILABLE, "cannot start a worker process: %s", strerror(errno));
+    }
+    link->work.keepsake_bytes = link->keepsake->length;
+    os_send(link->process.channel, &link->work, sizeof link->work);
+    os_send(link->process.channel, link->keepsake->bytes, link->keepsake->length);
+}
+
+bool link_ask(worker_link *link, const request *r, outcome *answer) {
     link->answered = false;
     link->sample_count = 0;
-    link->now = r.kind == REQUEST_RELEASE ? PHASE_HOLD : PHASE_START;
+    link->now = r->kind == REQUEST_RELEASE ? PHASE_KEEP : PHASE_START;
     if (link->in_process) {
-        link->local = link->local ? link->local : worker_open(&link->work, take_message, link);
-        worker_serve(link->local, &r);
+        link->local = link->local ? link->local
+                                  : worker_open(&link->work, link->benchmarks, take_message, link);
+        worker_serve(link->local, r);
     } else {
-        if (link->process.id == 0 && !os_start(&link->process, serve_channel, &link->work)) {
-            die(EXIT_UNAVAILABLE, "cannot start a worker process: %s", strerror(errno));
+        if (link->process.id == 0) {
+            start_worker(link);
         }
-        os_send(link->process.channel, &r, sizeof r); // a dead worker shows in the wait
+        os_send(link->process.channel, r, sizeof *r);
         await_answer(link);
     }
     *answer = link->answer;
     if (!link->answered) {
         os_stop(&link->process, 0, NULL);
-    } else if (answer->context_spent) {
+    } else if (status_is_failure((row_status)answer->status) && !answer->nothing_ran) {
         link_stop(link);
     }
     return link->answered;
@@ -177,14 +161,12 @@ static void show_listing_problem(void *context, const char *lines) {
     complain("%.*s", (int)strlen(lines) - 1, lines);
 }
 
-device_list link_list_devices(int64_t timeout_ns, bool in_process) {
+device_list link_list_devices(worker_link link) {
     bool had_problem = false;
-    worker_link link = {.timeout_ns = timeout_ns,
-                        .in_process = in_process,
-                        .on_lines = show_listing_problem,
-                        .context = &had_problem};
+    link.on_lines = show_listing_problem;
+    link.context = &had_problem;
     outcome answer;
-    if (!link_ask(&link, (request){.kind = REQUEST_LIST}, &answer)) {
+    if (!link_ask(&link, &(request){.kind = REQUEST_LIST}, &answer)) {
         os_die_of_signal(os_caught_signal());
     }
     link_stop(&link);

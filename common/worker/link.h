@@ -8,6 +8,9 @@
 // Set the first group of members; the rest start as 0.
 typedef struct {
     assignment work;
+    const benchmark *const *benchmarks;
+    const text *keepsake;
+    os_launch launch;
     int64_t timeout_ns;
     bool in_process;
     void (*on_progress)(void *context, phase now);      // optional; also several times a second
@@ -26,12 +29,13 @@ typedef struct {
     char platform[sizeof((device_info *)0)->platform];
 } worker_link;
 
-// False when a signal came first; the worker is then gone.
-bool link_ask(worker_link *link, request r, outcome *answer);
+// False when a signal came first; the worker is then gone. It also goes after any failure, since a
+// driver may silently do nothing from then on.
+bool link_ask(worker_link *link, const request *r, outcome *answer);
 
 // Ends the worker, if there is one. The link can be used again.
 void link_stop(worker_link *link);
 
 // Every device, as a worker of its own lists them. Ends the program when there is none, or when a
 // driver crashes or hangs.
-device_list link_list_devices(int64_t timeout_ns, bool in_process);
+device_list link_list_devices(worker_link link);

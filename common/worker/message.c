@@ -22,8 +22,9 @@ static bool is_valid_outcome(const outcome *o) {
 
 static bool is_valid_device(const device_info *d) {
     return d->type < DEVICE_HOST && d->index >= 0 && d->memory_bytes >= 0 &&
-           d->max_buffer_bytes >= 0 && d->max_local >= 0 && ENDS(d->name) && ENDS(d->platform) &&
-           ENDS(d->driver) && ENDS(d->opencl) && ENDS(d->bus);
+           d->max_buffer_bytes >= 0 && d->max_local >= 0 && d->guard_bytes >= LEAST_GUARD_BYTES &&
+           ENDS(d->name) && ENDS(d->model) && ENDS(d->platform) && ENDS(d->driver) &&
+           ENDS(d->opencl) && ENDS(d->bus);
 }
 
 static bool is_valid(const message *m) {

@@ -9,12 +9,13 @@
 
 // The samples of a point that has been visited and not yet measured.
 typedef struct {
-    int64_t sweep, index;
+    uint64_t point_hash;
     harvest taken;
 } kept_samples;
 
 struct worker {
     const assignment *work;
+    const benchmark *const *benchmarks;
     message_sink deliver;
     void *context;
     session session;
@@ -23,7 +24,7 @@ struct worker {
     kept_samples kept[MOST_WAITING_POINTS];
     size_t kept_count;
 
-    bool holding; // the point below is still set up
+    bool keeping; // the point below is still set up
     plan planned;
     harvest taken;
     measurement measuring;
@@ -73,10 +74,11 @@ static void tell_device(void *context, const device_info *found) {
     tell(context, MESSAGE_DEVICE, found, sizeof *found);
 }
 
-worker *worker_open(const assignment *work, message_sink deliver, void *context) {
+worker *worker_open(const assignment *work, const benchmark *const *benchmarks,
+                    message_sink deliver, void *context) {
     worker *const w = allocate(1, sizeof *w);
-    *w = (worker){.work = work, .deliver = deliver, .context = context};
-    w->session.device = work->sweeps ? work->sweeps->device : NULL;
+    *w = (worker){.work = work, .benchmarks = benchmarks, .deliver = deliver, .context = context};
+    w->session.device = &work->device;
     w->session.observer =
         (observer){tell_progress, tell_lines, work->wants_samples ? tell_samples : NULL, w};
     return w;
@@ -85,21 +87,26 @@ worker *worker_open(const assignment *work, message_sink deliver, void *context)
 static void end_point(worker *w) {
     w->measured = measurement_end(&w->measuring, &w->measured);
     plan_free(&w->planned);
-    w->holding = false;
+    w->keeping = false;
+}
+
+static uint64_t hash_of(const request *r) {
+    return hash_bytes(r->benchmark, &r->p, sizeof r->p);
 }
 
 static void begin_point(worker *w, const request *r) {
     free(w->taken.samples);
     w->taken = (harvest){0};
+    const uint64_t hash = hash_of(r);
     for (kept_samples *k = w->kept; k < w->kept + w->kept_count; k++) {
-        if (k->sweep == r->sweep && k->index == r->index) {
+        if (k->point_hash == hash) {
             w->taken = k->taken;
             *k = w->kept[--w->kept_count];
             break;
         }
     }
-    w->planned = plan_make(&w->work->sweeps[r->sweep], r->index);
-    measurement_begin(&w->measuring, &w->session, &w->planned, &w->taken);
+    w->planned = plan_of(w->benchmarks[r->benchmark], &w->work->device, w->work->quick, &r->p);
+    measurement_begin(&w->measuring, &w->session, &w->planned, &r->rule, &w->taken);
 }
 
 static void visit_point(worker *w, const request *r) {
@@ -111,7 +118,7 @@ static void visit_point(worker *w, const request *r) {
         return;
     }
     if (w->kept_count < COUNT_OF(w->kept)) {
-        w->kept[w->kept_count++] = (kept_samples){r->sweep, r->index, w->taken};
+        w->kept[w->kept_count++] = (kept_samples){hash_of(r), w->taken};
         w->taken = (harvest){0};
     }
     tell(w, MESSAGE_DONE, "", 0);
@@ -128,11 +135,11 @@ void worker_serve(worker *w, const request *r) {
         visit_point(w, r);
         return;
     }
-    if (r->kind == REQUEST_MEASURE) {
+    if (r->kind != REQUEST_RELEASE) {
         begin_point(w, r);
-        w->measured = measurement_finish(&w->measuring, &w->work->rule);
-        w->holding = w->planned.benchmark->holds && w->measured.status == STATUS_OK;
-        if (!w->holding) {
+        w->measured = measurement_finish(&w->measuring);
+        w->keeping = r->kind == REQUEST_KEEP && w->measured.status == STATUS_OK;
+        if (!w->keeping) {
             end_point(w);
         }
     } else {
@@ -146,7 +153,7 @@ void worker_serve(worker *w, const request *r) {
 }
 
 void worker_close(worker *w) {
-    if (w->holding) {
+    if (w->keeping) {
         end_point(w);
     }
     session_close(&w->session);

@@ -2,26 +2,29 @@
 #pragma once
 
 #include "measure/sampling.h"
-#include "sweep/sweep.h"
+#include "sweep/benchmark.h"
 #include "worker/message.h"
 
-// What a worker is started with. It sees the supervisor's memory as of that moment.
+// The first thing that a worker is told. The request's keepsake follows it.
 typedef struct {
-    const sweep *sweeps; // all on one device; none for listing
-    sampling rule;
-    bool wants_samples;
+    device_info device; // unused for listing
+    bool quick, wants_samples;
+    size_t keepsake_bytes;
 } assignment;
 
 typedef enum {
     REQUEST_LIST,    // answered by platforms and devices, then MESSAGE_DONE
     REQUEST_VISIT,   // keeps some samples of a point: MESSAGE_DONE, or the outcome of a failure
     REQUEST_MEASURE, // answered by an outcome, which includes the samples of this worker's visits
-    REQUEST_RELEASE, // of a held point: answered by the outcome of checking it again
+    REQUEST_KEEP,    // the same, but a point that is ok stays set up
+    REQUEST_RELEASE, // of a kept point: answered by the outcome of checking it again
 } request_kind;
 
 typedef struct {
-    int64_t kind;
-    int64_t sweep, index;
+    request_kind kind;
+    size_t benchmark; // among those of the command line
+    point p;          // as the sweep has it, before planning
+    sampling rule;
     int64_t round; // of a visit
 } request;
 
@@ -35,6 +38,16 @@ typedef void (*message_sink)(void *context, const message *m, size_t bytes);
 
 typedef struct worker worker;
 
-worker *worker_open(const assignment *work, message_sink deliver, void *context);
+// Borrows the assignment and the benchmarks.
+worker *worker_open(const assignment *work, const benchmark *const *benchmarks,
+                    message_sink deliver, void *context);
 void worker_serve(worker *w, const request *r);
 void worker_close(worker *w);
+
+// ---- In a process of its own (process.c). Such a worker is the program started again, with the
+// supervisor's command line.
+
+// Whether this process is a worker. If so, `asked` gets the supervisor's keepsake.
+bool worker_process_begin(sweep_request *asked);
+// Serves requests until the supervisor has no more, and exits.
+_Noreturn void worker_process_serve(const benchmark *const *benchmarks);

@@ -7,7 +7,7 @@
 static const device_info DEVICE = {.memory_bytes = 8 * GIB, .max_local = 64};
 
 static bool parse_axis(axis_id id, const char *typed, number_list *list) {
-    const list_rules rules = axis_rules(id, &DEVICE, 256 * MIB);
+    const list_rules rules = axis_rules(&AXES[id], &DEVICE, 256 * MIB);
     return list_parse(list, typed, &rules);
 }
 
@@ -102,7 +102,7 @@ static void lists_expand_in_order(void **state) {
         text values = {0};
         assert_true(parse_axis(CASES[i].id, CASES[i].typed, &list));
         for (int64_t at = 0; at < list_count(&list); at++) {
-            text_join(&values, " ", axis_spell(CASES[i].id, list_at(&list, at)).s);
+            text_join(&values, " ", axis_spell(&AXES[CASES[i].id], list_at(&list, at)).s);
         }
         assert_string_equal(text_string(&values), CASES[i].values);
         text_free(&values);
@@ -115,7 +115,7 @@ static void any_size_reads_back_from_its_spelling(void **state) {
     for (int round = 0; round < 100000; round++) {
         const int64_t size = (int64_t)((draw(1 << 20) + 1) << draw(40));
         int64_t read_back = 0;
-        assert_true(number_parse(axis_spell(AXIS_SIZE, size).s, &read_back));
+        assert_true(number_parse(axis_spell(&AXES[AXIS_SIZE], size).s, &read_back));
         assert_int_equal(read_back, size);
     }
 }
@@ -160,7 +160,7 @@ static void whatever_is_accepted_is_within_the_axis(void **state) {
         for (uint64_t pieces = draw(6) + 1; pieces > 0; pieces--) {
             text_add(&typed, PIECES[draw(COUNT_OF(PIECES))]);
         }
-        const axis_id id = (axis_id)draw(AXIS_COUNT);
+        const axis_id id = (axis_id)draw(AXIS_OWN);
         number_list list = {0};
         if (parse_axis(id, text_string(&typed), &list) && !AXES[id].words) {
             const int64_t value = list_at(&list, (int64_t)draw((uint64_t)list_count(&list)));

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "sweep/order.h"
 #include "sweep/plan.h"
 
 static const device_info GPU = {.type = DEVICE_GPU,
@@ -9,7 +10,8 @@ static const device_info GPU = {.type = DEVICE_GPU,
                                 .max_buffer_bytes = 20 * GIB,
                                 .cache_bytes = 4 * MIB,
                                 .max_local = 1024,
-                                .address_bits = 64};
+                                .address_bits = 64,
+                                .guard_bytes = LEAST_GUARD_BYTES};
 
 static void plan_stores(plan *out) {
     plan_shape(out, 1, false);
@@ -33,8 +35,10 @@ static const benchmark STORES = {
 // The sweep as "size/global/local/unroll" words, with "!" after a skipped point.
 static void assert_sweep(axis_lists given, const char *expected) {
     sweep_request request = {0};
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
-        text_add(&request.lists[id], given.at[id] ? given.at[id] : "");
+    for (axis_id id = 0; id < AXIS_OWN; id++) {
+        if (given.at[id]) {
+            request_add(&request, AXES[id].name, given.at[id]);
+        }
     }
     sweep s = sweep_make(&STORES, &request, &GPU, GIB);
     text found = {0};
@@ -44,7 +48,7 @@ static void assert_sweep(axis_lists given, const char *expected) {
                                    planned.p.unroll};
         for (size_t f = 0; f < COUNT_OF(figures); f++) {
             text_join(&found, f == 0 ? " " : "/",
-                      figures[f] == ABSENT ? "" : axis_spell(AXIS_SIZE, figures[f]).s);
+                      figures[f] == ABSENT ? "" : axis_spell(&AXES[AXIS_SIZE], figures[f]).s);
         }
         text_add(&found, planned.skip.length > 0 ? "!" : "");
         plan_free(&planned);
@@ -52,9 +56,7 @@ static void assert_sweep(axis_lists given, const char *expected) {
     assert_string_equal(text_string(&found), expected);
     text_free(&found);
     sweep_free(&s);
-    for (axis_id id = 0; id < AXIS_COUNT; id++) {
-        text_free(&request.lists[id]);
-    }
+    request_free(&request);
 }
 
 static void grids_that_overlap_give_each_point_once(void **state) {
