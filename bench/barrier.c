@@ -106,18 +106,6 @@ static void learn_group_size(trial *t, void *state) {
     }
 }
 
-static void summarise(const findings *found, text *out) {
-    finding_query query = query_for("barrier", NULL);
-    query.status = STATUS_WRONG;
-    if (findings_next(found, &query, NULL)) {
-        text_add(out, "A return ahead of a barrier gives WRONG data.\n");
-    }
-    answer_best_shape(found, query_for("barrier", "none-return"), "With a barrier", out);
-    answer_best_shape(found, query_for("barrier", "no-barrier"), "Without one", out);
-    answer_best_shape(found, query_for("barrier", "some-groups-return"),
-                      "When half the groups return", out);
-}
-
 #define STEPS                                                                                      \
     HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL), setup, trial_launch, .verify = learn_group_size,           \
                                                              .unit = UNIT_NS
@@ -150,5 +138,4 @@ const benchmark barrier_benchmark = {
     .state_bytes = sizeof(barrier_state),
     .plan = plan_point,
     .source = source,
-    .summarise = summarise,
 };

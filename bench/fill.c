@@ -40,7 +40,7 @@ static void plan_point(plan *out) {
     }
     plan_device_side_only(out);
     plan_buffer(out, (memory_kind)p->memory, p->offset + p->size);
-    plan_footprint(out, out->device, p->size);
+    plan_footprint(out, p->size);
     out->p.data = DATA_CONSTANT;
     out->bytes_moved = p->size;
     out->events = COMMANDS_TRANSFER;
@@ -77,37 +77,6 @@ static void run(trial *t, void *state) {
     }
 }
 
-static void summarise(const findings *found, text *out) {
-    finding_query query = query_for("fill", NULL);
-    const finding *const best = findings_best(found, &query);
-    if (!best) {
-        return;
-    }
-    text_printf(out, "Fill: %s GB/s at %s with a %" PRId64 "-byte pattern",
-                readable_rate(best->gb_per_s).s, readable_bytes(best->p.size).s,
-                best->p.pattern_bytes);
-    const finding *worst = best;
-    query.like = best->p;
-    for (query.like.pattern_bytes = 1; query.like.pattern_bytes <= 128;
-         query.like.pattern_bytes *= 2) {
-        const finding *const other = findings_best(found, &query);
-        worst = other && other->gb_per_s < worst->gb_per_s ? other : worst;
-    }
-    if (worst != best) {
-        text_printf(out, "; only %s with a %" PRId64 "-byte one", readable_rate(worst->gb_per_s).s,
-                    worst->p.pattern_bytes);
-    }
-    query = query_for("memset", NULL);
-    query.like.size = best->p.size;
-    const finding *const stores = findings_best(found, &query);
-    if (stores) {
-        text_printf(out, "\n  That is %.2f of the best kernel's %s GB/s.\n",
-                    best->gb_per_s / stores->gb_per_s, readable_rate(stores->gb_per_s).s);
-    } else {
-        text_add(out, "\n  `clsweep run fill memset` sets this against a kernel.\n");
-    }
-}
-
 static const variant VARIANTS[] = {
     {"fill",
      HAS(AXIS_SIZE) | HAS(AXIS_MEMORY) | HAS(AXIS_VALUE) | HAS(AXIS_OFFSET) |
@@ -140,5 +109,4 @@ const benchmark fill_benchmark = {
     GRIDS(DEFAULTS),
     .state_bytes = sizeof(fill_state),
     .plan = plan_point,
-    .summarise = summarise,
 };

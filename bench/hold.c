@@ -50,7 +50,7 @@ static void plan_point(plan *out) {
     out->bytes_moved = p->size;
     out->events = COMMANDS_TRANSFER;
     out->notes |= p->size > piece ? NOTE_SPLIT : 0;
-    plan_footprint(out, out->device, p->size);
+    plan_footprint(out, p->size);
 }
 
 static uint32_t value_of(const point *p) {

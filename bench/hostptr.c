@@ -115,49 +115,6 @@ static void travel_and_verify(trial *t, void *state) {
     verify_result(t, state);
 }
 
-static void add_verdict(const findings *found, finding_query query, text *out) {
-    bool shared = false;
-    bool copied = false;
-    bool wrong = false;
-    bool untested = false;
-    for (const finding *f = NULL; (f = findings_next(found, &query, f));) {
-        shared |= f->status == STATUS_OK && (f->notes & NOTE_ZERO_COPY);
-        copied |= f->status == STATUS_OK && !(f->notes & NOTE_ZERO_COPY);
-        wrong |= f->status == STATUS_WRONG;
-        untested |= status_is_failure(f->status) && f->status != STATUS_WRONG;
-    }
-    if (!shared && !copied && !wrong && !untested) {
-        return;
-    }
-    text_printf(out, "%s: %s", memory_name(query.like.memory).s,
-                wrong              ? "gives WRONG data"
-                : shared && copied ? "works; shared only at some sizes or alignments"
-                : shared           ? "works; shared"
-                : copied           ? "works; copied"
-                                   : "could not be tested");
-    text_add(out, untested ? " (see the failed rows)" : "");
-    query.status = STATUS_OK;
-    query.variant = "create";
-    const finding *const created = findings_best(found, &query);
-    query.variant = "round-trip";
-    const finding *const used = findings_best(found, &query);
-    if (created && used && created->p.size == used->p.size) {
-        text_printf(out, ". At %s, %s to create and %s with first use",
-                    readable_bytes(used->p.size).s, readable_time(created->median_ns).s,
-                    readable_time(used->median_ns).s);
-    }
-    text_add(out, "\n");
-}
-
-static void summarise(const findings *found, text *out) {
-    finding_query query = query_for("hostptr", NULL);
-    query.status = ANY_STATUS;
-    for (int64_t kind = MEMORY_USE_HOST_PTR; kind <= MEMORY_COPY_HOST_PTR; kind++) {
-        query.like.memory = kind;
-        add_verdict(found, query, out);
-    }
-}
-
 #define AXES_USED (HAS(AXIS_SIZE) | HAS(AXIS_MEMORY) | HAS(AXIS_OFFSET))
 
 static const variant VARIANTS[] = {
@@ -190,5 +147,4 @@ const benchmark hostptr_benchmark = {
     .state_bytes = sizeof(hostptr_state),
     .plan = plan_point,
     .source = source,
-    .summarise = summarise,
 };

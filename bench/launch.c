@@ -62,24 +62,6 @@ static void verify(trial *t, void *state) {
     }
 }
 
-static void summarise(const findings *found, text *out) {
-    finding_query query = query_for("launch", "round-trip");
-    const finding *const alone = findings_best(found, &query);
-    query.variant = "batched";
-    const finding *const batched = findings_best(found, &query);
-    if (alone) {
-        text_printf(out, "One launch: %s there and back", readable_time(alone->median_ns).s);
-        if (alone->queued_ns != ABSENT) {
-            text_printf(out, ", %s of it in the queue", readable_time(alone->queued_ns).s);
-        }
-        text_add(out, "\n");
-    }
-    if (batched) {
-        text_printf(out, "In a batch of %" PRId64 ": %s a launch\n", batched->p.at[BATCH],
-                    readable_time(batched->median_ns).s);
-    }
-}
-
 #define AXES_USED (HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL))
 
 static const variant VARIANTS[] = {
@@ -107,5 +89,4 @@ const benchmark launch_benchmark = {
     .state_bytes = sizeof(launch_state),
     .plan = plan_point,
     .source = source,
-    .summarise = summarise,
 };

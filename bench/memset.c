@@ -113,14 +113,6 @@ static void dump_buffer(trial *t, void *state) {
     text_free(&lines);
 }
 
-static void summarise(const findings *found, text *out) {
-    finding_query query = query_for("memset", NULL);
-    query.like.data = DATA_CONSTANT;
-    answer_best_shape(found, query, "Stores of a constant", out);
-    query.like.data = DATA_RANDOM;
-    answer_best_shape(found, query, "Stores of random data", out);
-}
-
 #define AXES_USED (SHAPE_AXES | HAS(AXIS_MEMORY) | HAS(AXIS_DATA) | HAS(AXIS_VALUE))
 
 static const variant VARIANTS[] = {
@@ -172,5 +164,4 @@ const benchmark memset_benchmark = {
     .configure = configure,
     .plan = plan_point,
     .source = source,
-    .summarise = summarise,
 };

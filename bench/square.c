@@ -38,7 +38,7 @@ static void plan_point(plan *out) {
     if (on_host) {
         plan_whole_words(out);
         out->bytes_moved = 2 * p->size;
-        plan_footprint(out, out->device, out->bytes_moved);
+        plan_footprint(out, out->bytes_moved);
     } else {
         plan_shape(out, 2, true);
         out->notes |= unroll_loops(p, MOST_LOADING_STEPS) ? NOTE_LOOPED : 0;
@@ -117,16 +117,6 @@ static void run_round_trip(trial *t, void *state) {
     enqueue_read(&t->cl, 0, whole(s->device_out), buffer_memory(s->host_out), scope_event(&t->cl));
 }
 
-static void summarise(const findings *found, text *out) {
-    answer_best_shape(found, query_for("square", "host-threads"), "Square on the host's threads",
-                      out);
-    answer_best_shape(found, query_for("square", "device"), "Square on the device", out);
-    static const char *const HOST[] = {"host-serial", "host-threads", NULL};
-    answer_break_even(found, query_for("square", "device"), HOST, "  The kernel alone", out);
-    answer_break_even(found, query_for("square", "round-trip"), HOST, "  With both transfers it",
-                      out);
-}
-
 #define KERNEL_AXES (SHAPE_AXES | HAS(AXIS_LAYOUT) | HAS(AXIS_MEMORY))
 
 static const variant VARIANTS[] = {
@@ -185,5 +175,4 @@ const benchmark square_benchmark = {
     .state_bytes = sizeof(square_state),
     .plan = plan_point,
     .source = source,
-    .summarise = summarise,
 };

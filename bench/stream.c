@@ -88,12 +88,6 @@ static void setup(trial *t, void *state) {
     }
 }
 
-static void summarise(const findings *found, text *out) {
-    answer_best_shape(found, query_for("stream", "read"), "Stream read", out);
-    answer_best_shape(found, query_for("stream", "copy"), "Stream copy", out);
-    answer_best_shape(found, query_for("stream", "triad"), "Stream triad", out);
-}
-
 #define AXES_USED (SHAPE_AXES | HAS(AXIS_LAYOUT) | HAS(AXIS_MEMORY))
 
 static const variant VARIANTS[] = {
@@ -141,5 +135,4 @@ const benchmark stream_benchmark = {
     .any_two_fix_the_third = true,
     .plan = plan_point,
     .source = source,
-    .summarise = summarise,
 };

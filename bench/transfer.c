@@ -34,11 +34,9 @@ static void plan_point(plan *out) {
     if (has_host_side) {
         plan_crossing(out);
     }
-    // Across a bus, a cache can only speed up the copying of pageable memory, on the host.
+    // No cache speeds up what crosses a bus.
     if (p->variant == COPY || (out->device->traits & TRAIT_HOST_MEMORY)) {
-        plan_footprint(out, out->device, p->variant == COPY ? 2 * p->size : 2 * out->bytes_moved);
-    } else if (has_host_side && p->memory != MEMORY_PINNED) {
-        plan_footprint(out, &(device_info){.type = DEVICE_HOST}, out->bytes_moved);
+        plan_footprint(out, p->variant == COPY ? 2 * p->size : 2 * out->bytes_moved);
     }
 }
 
@@ -176,19 +174,6 @@ static void run_unmap(trial *t, void *state) {
     enqueue_unmap(&t->cl, ((transfer_state *)state)->device_target, scope_event(&t->cl));
 }
 
-static void summarise(const findings *found, text *out) {
-    static const char *const OUTWARD[] = {"write", "map-write", "staged-write", NULL};
-    static const char *const INWARD[] = {"read", "map-read", "staged-read", NULL};
-    finding_query query = query_for("transfer", NULL);
-    answer_routes(found, query, OUTWARD, "Fastest route to the device", out);
-    answer_routes(found, query, INWARD, "Fastest route back", out);
-    query.like.memory = MEMORY_PAGEABLE;
-    answer_routes(found, query, OUTWARD, "Out of pageable memory", out);
-    answer_routes(found, query, INWARD, "Into pageable memory", out);
-    answer_best_shape(found, query_for("transfer", "duplex"), "Both directions at once", out);
-    answer_best_shape(found, query_for("transfer", "copy"), "Copy within the device", out);
-}
-
 #define AXES_USED (HAS(AXIS_SIZE) | HAS(AXIS_MEMORY))
 
 static const variant VARIANTS[] = {
@@ -236,5 +221,4 @@ const benchmark transfer_benchmark = {
     GRIDS(DEFAULTS),
     .state_bytes = sizeof(transfer_state),
     .plan = plan_point,
-    .summarise = summarise,
 };

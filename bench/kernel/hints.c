@@ -14,13 +14,13 @@ static void hint_at_unused_macros(const user_program *program, text *out) {
 }
 
 // Going past a buffer crashes or reads garbage, and looks like the driver's fault.
-static void hint_at_short_buffers(const user_program *program, const finding *failed, text *out) {
+static void hint_at_short_buffers(const user_program *program, const result *failed, text *out) {
     for (size_t i = 0; i < program->argument_count; i++) {
         const argument *const a = &program->arguments[i];
-        const int64_t elements = argument_bytes(a, failed->p.global) / a->type->bytes;
-        if (argument_is_buffer(a) && elements < failed->p.global) {
+        const int64_t elements = argument_bytes(a, failed->global_size) / a->type->bytes;
+        if (argument_is_buffer(a) && elements < failed->global_size) {
             text_printf(out, "Is --arg %s large enough for %" PRId64 " work-items?\n", a->typed,
-                        failed->p.global);
+                        failed->global_size);
         }
     }
 }
@@ -46,7 +46,8 @@ static void hint_at_fixed_bytes(const user_program *program, text *out) {
 void add_hints(const user_program *program, const findings *found, text *out) {
     hint_at_unused_macros(program, out);
     hint_at_fixed_bytes(program, out);
-    for (const finding *f = found->items; f && f < found->items + found->count; f++) {
+    size_t cursor = 0;
+    for (const result *f = NULL; (f = findings_next(found, &(query){.failed = true}, &cursor));) {
         if (f->status == STATUS_WRONG || f->status == STATUS_CRASH) {
             hint_at_short_buffers(program, f, out);
             break;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/program.h"
-#include "sweep/findings.h"
+#include "summary/findings.h"
 
 // Adds a line for each to the summary.
 void add_hints(const user_program *program, const findings *found, text *out);

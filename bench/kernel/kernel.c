@@ -51,7 +51,7 @@ static void plan_point(plan *out) {
     }
     out->bytes_moved = program.bytes_moved > 0 ? program.bytes_moved : out->bytes_moved;
     if (footprint > 0) {
-        plan_footprint(out, out->device, footprint);
+        plan_footprint(out, footprint);
     }
 }
 
@@ -103,8 +103,7 @@ static bool admits(const point *p, const device_info *device) {
     return case_is_wanted(&program.axes, p, device);
 }
 
-static void summarise(const findings *found, text *out) {
-    answer_best_shape(found, query_for("kernel", NULL), program.name, out);
+static void hint(const findings *found, text *out) {
     if (found->count > 0) {
         add_hints(&program, found, out);
     }
@@ -159,5 +158,5 @@ const benchmark kernel_benchmark = {
     .configure = configure,
     .admits = admits,
     .plan = plan_point,
-    .summarise = summarise,
+    .add_hints = hint,
 };

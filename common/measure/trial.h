@@ -5,7 +5,6 @@
 #include "measure/contents.h"
 #include "opencl/kernel.h"
 #include "patterns/unroll.h"
-#include "sweep/answers.h"
 #include "sweep/plan.h"
 
 // An output. Just before the last timed run the harness poisons it and renews its buffer's guard

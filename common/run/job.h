@@ -2,7 +2,7 @@
 #pragma once
 
 #include "run/settings.h"
-#include "sweep/findings.h"
+#include "summary/findings.h"
 #include "sweep/sweep.h"
 
 typedef struct {

@@ -28,20 +28,21 @@ static plan plan_for(const pass *p, choice c) {
 }
 
 static request request_for(const pass *p, request_kind kind, choice c) {
-    return (request){kind, c.sweep, sweep_point(&p->job->sweeps[c.sweep], c.index),
-                     p->all->settings->rule, 0};
+    return (request){kind,
+                     c.sweep,
+                     c.index,
+                     sweep_point(&p->job->sweeps[c.sweep], c.index),
+                     p->all->settings->rule,
+                     0};
 }
 
 // Begins the point's row, and looks for it in the output file.
-static const earlier_row *begin_row(pass *p, choice c, const plan *planned) {
+static earlier_row *begin_row(pass *p, choice c, const plan *planned) {
     return earlier_rows_find(&p->all->earlier, row_begin(&p->all->rows, planned, c.repeat));
 }
 
-static const result *record(pass *p, choice c, const plan *planned, const outcome *o) {
-    const result *const row =
-        supervisor_record(p->all, p->job, c.sweep, o, p->link.samples, p->link.sample_count);
-    findings_add(&p->job->found, planned, row, o->notes);
-    return row;
+static const result *record(pass *p, choice c, const outcome *o) {
+    return supervisor_record(p->all, p->job, c.sweep, o, p->link.samples, p->link.sample_count);
 }
 
 // Asks again about a point that has its row. Only a failure gets another one. True if all was well.
@@ -54,7 +55,7 @@ static bool ask_again(pass *p, request_kind kind, choice c, const plan *planned,
     }
     if (status_is_failure((row_status)o->status)) {
         const outcome failed = outcome_failed(o->status, "%s, %s", occasion, o->detail);
-        record(p, c, planned, &failed);
+        record(p, c, &failed);
     }
     return o->status == STATUS_OK;
 }
@@ -101,7 +102,7 @@ static void measure(pass *p, const waiting_point *w, const plan *planned) {
     } else {
         return;
     }
-    const result *const row = record(p, w->chosen, planned, &o);
+    const result *const row = record(p, w->chosen, &o);
     if (p->order->observe) {
         p->order->observe(p->order, w->chosen, row);
     }
@@ -141,10 +142,11 @@ bool pass_step(pass *p) {
     const waiting_point *const w = &p->queue[p->next];
     plan planned = plan_for(p, w->chosen);
     all->progress.benchmark = planned.benchmark->name;
-    const earlier_row *const found = begin_row(p, w->chosen, &planned);
+    earlier_row *const found = begin_row(p, w->chosen, &planned);
     if (earlier_row_stands(found, &planned, all->settings->retry_failed)) {
         all->tally.statuses[found->status]++;
         all->tally.resumed++;
+        found->resumed_for = &p->job->found;
         if (p->order->observe) {
             p->order->observe(p->order, w->chosen, NULL);
         }

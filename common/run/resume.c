@@ -60,7 +60,7 @@ void earlier_rows_load(earlier_rows *earlier, const char *path) {
     }
 }
 
-const earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row) {
+earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row) {
     if (earlier->count == 0) {
         return NULL;
     }
@@ -70,6 +70,21 @@ const earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *
 
 bool earlier_row_stands(const earlier_row *found, const plan *planned, bool retry_failed) {
     return found && (!retry_failed || found->status == STATUS_OK || planned->skip.length > 0);
+}
+
+static void recall(const result *row, void *context) {
+    const earlier_row *const found = earlier_rows_find(context, row);
+    if (found && found->resumed_for && found->status == row->status) {
+        findings_add(found->resumed_for, row);
+    }
+}
+
+void earlier_rows_recall(earlier_rows *earlier, const char *path) {
+    text problem = {0};
+    if (!results_read(path, "", recall, earlier, &problem)) {
+        complain("the summary lacks the rows that were there already: %s", text_string(&problem));
+    }
+    text_free(&problem);
 }
 
 void earlier_rows_free(earlier_rows *earlier) {

@@ -204,6 +204,7 @@ settings settings_defaults(char **argv) {
 
 void settings_parse(settings *out, const benchmark *const *available, int argc, char **argv) {
     const benchmark *const only = available[1] ? NULL : available[0];
+    out->is_suite = !only;
     program_text words = {0};
     describe_axes(&words, available, out);
     static char name[64];

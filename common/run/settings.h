@@ -9,6 +9,7 @@ enum { MOST_BENCHMARKS = 32 };
 typedef struct {
     const benchmark *benchmarks[MOST_BENCHMARKS];
     size_t benchmark_count;
+    bool is_suite;
     sweep_request request;
     string_list devices;
     sampling rule;

@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/units.h"
 #include "os/os.h"
+#include "summary/screen.h"
 
 enum { FAILURES_SHOWN = 3 };
 
@@ -69,23 +71,24 @@ static void add_indented(text *out, const char *lines) {
 }
 
 static void add_answers(text *out, const settings *s, const job *j) {
-    text answers = {0};
+    text lines = {0};
     for (size_t b = 0; b < s->benchmark_count; b++) {
-        if (s->benchmarks[b]->summarise) {
-            s->benchmarks[b]->summarise(&j->found, &answers);
+        answers_add_closing(&j->found, s->benchmarks[b]->name, s->is_suite, &lines);
+        if (s->benchmarks[b]->add_hints) {
+            s->benchmarks[b]->add_hints(&j->found, &lines);
         }
     }
     if (j->drift > 0) {
-        text_printf(&answers,
+        text_printf(&lines,
                     "Warning: the speed drifted. An early point ran %.0f%% %s at the end of the "
                     "sweep.\n  Look for heat, power limits or other work, and use --repeat.\n",
                     100 * fabs(j->drift - 1), j->drift > 1 ? "faster" : "slower");
     }
-    if (answers.length > 0) {
+    if (lines.length > 0) {
         text_printf(out, "%s\n", j->device.name);
     }
-    add_indented(out, text_string(&answers));
-    text_free(&answers);
+    add_indented(out, text_string(&lines));
+    text_free(&lines);
 }
 
 static void add_counts(text *out, const tally *t, int64_t elapsed_ns, const char *file) {
@@ -114,6 +117,19 @@ static void add_counts(text *out, const tally *t, int64_t elapsed_ns, const char
     text_free(&counts);
 }
 
+static void print_screen(const job_list *jobs) {
+    screen_device *const devices = allocate(jobs->count, sizeof *devices);
+    for (size_t i = 1; i < jobs->count; i++) {
+        devices[i - 1] = (screen_device){jobs->items[i].device.model, &jobs->items[i].found};
+    }
+    const size_t count = screen_keep_devices_with_lines(devices, jobs->count - 1);
+    if (count > 0) {
+        fputc('\n', stderr);
+        screen_print(stderr, devices, count);
+    }
+    free(devices);
+}
+
 void summary_print(const settings *s, const job_list *jobs, const tally *t, int64_t elapsed_ns,
                    const char *file) {
     text out = {0};
@@ -139,4 +155,7 @@ void summary_print(const settings *s, const job_list *jobs, const tally *t, int6
     fprintf(stderr, "\n%s", text_string(&shown));
     text_free(&shown);
     text_free(&out);
+    if (s->is_suite) {
+        print_screen(jobs);
+    }
 }

@@ -31,6 +31,9 @@ const result *supervisor_record(supervisor *all, job *j, size_t sweep_index,
         all->view_error = errno;
     }
     tally_row(&all->tally, row, measured->notes);
+    if (!all->settings->quiet) {
+        findings_add(&j->found, row);
+    }
     return row;
 }
 
@@ -46,6 +49,9 @@ exit_status supervisor_close(supervisor *all) {
         }
         status = EXIT_UNAVAILABLE;
     } else if (!all->settings->quiet) {
+        if (all->tally.resumed > 0) {
+            earlier_rows_recall(&all->earlier, file);
+        }
         summary_print(all->settings, all->jobs, &all->tally, os_now_ns() - all->started_ns, file);
     }
     tally_free(&all->tally);

@@ -9,7 +9,7 @@
 
 typedef struct trial trial;       // measure/trial.h
 typedef struct plan plan;         // sweep/plan.h
-typedef struct findings findings; // sweep/findings.h
+typedef struct findings findings; // summary/findings.h
 
 // A step of measuring one point. `state` is the benchmark's own, zeroed for each point. A step
 // that fails records why in the trial, and later steps are left out.
@@ -77,8 +77,8 @@ typedef struct {
     void (*plan)(plan *out);
     // Optional. The OpenCL C of a planned point, for --emit-source.
     void (*source)(const plan *planned, text *out);
-    // Optional. Adds lines that answer the user's question about one device.
-    void (*summarise)(const findings *found, text *out);
+    // Optional. Adds closing lines that need more than the rows; bench/answers has the others.
+    void (*add_hints)(const findings *found, text *out);
 } benchmark;
 
 // bench/CMakeLists.txt holds the name and the summary, for the `clsweep` command to share.

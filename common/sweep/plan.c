@@ -16,7 +16,9 @@ plan plan_of(const benchmark *b, const device_info *device, bool quick, const po
 
 plan plan_make(const sweep *s, int64_t index) {
     const point p = sweep_point(s, index);
-    return plan_of(s->benchmark, s->device, s->quick, &p);
+    plan self = plan_of(s->benchmark, s->device, s->quick, &p);
+    self.index = index;
+    return self;
 }
 
 void plan_free(plan *self) {
@@ -97,9 +99,9 @@ void plan_crossing(plan *self) {
     self->host_timed |= self->p.memory != MEMORY_PINNED && !device_is_processor(self->device);
 }
 
-void plan_footprint(plan *self, const device_info *where, int64_t bytes) {
+void plan_footprint(plan *self, int64_t bytes) {
     // At twice the cache's size, up to half of the accesses can still hit.
-    if (bytes / 2 <= device_cache_bytes(where)) {
+    if (bytes / 2 <= device_cache_bytes(self->device)) {
         self->notes |= NOTE_CACHE_SIZED;
     }
 }
@@ -162,7 +164,7 @@ void plan_shape(plan *self, int buffers, bool any_size) {
         plan_buffer(self, device_side_of(p->memory), p->size);
     }
     self->bytes_moved = p->size * buffers;
-    plan_footprint(self, self->device, self->bytes_moved);
+    plan_footprint(self, self->bytes_moved);
 }
 
 void plan_add_command(const plan *self, text *out) {

@@ -13,6 +13,7 @@ struct plan {
     const benchmark *benchmark;
     const device_info *device;
     bool quick;
+    int64_t index; // in its sweep
     point p;
 
     // Filled in by the benchmark.
@@ -58,8 +59,8 @@ void plan_launch(plan *self);
 // A run writes or reads between the host's side of p.memory and the device.
 void plan_crossing(plan *self);
 
-// Notes `cache-sized` if a run goes over `bytes` and these could stay in the cache of `where`.
-void plan_footprint(plan *self, const device_info *where, int64_t bytes);
+// Notes `cache-sized` if a run goes over `bytes` and these could stay in the device's cache.
+void plan_footprint(plan *self, int64_t bytes);
 
 // Completes p.global, p.unroll or p.size from the other two, for `buffers` buffers of p.size that
 // one kernel goes through once. With `any_size`, the last work-items may have less to do.

@@ -106,6 +106,7 @@ static void begin_point(worker *w, const request *r) {
         }
     }
     w->planned = plan_of(w->benchmarks[r->benchmark], &w->work->device, w->work->quick, &r->p);
+    w->planned.index = r->index;
     measurement_begin(&w->measuring, &w->session, &w->planned, &r->rule, &w->taken);
 }
 

@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
     request_kind kind;
     size_t benchmark; // among those of the command line
+    int64_t index;    // in its sweep
     point p;          // as the sweep has it, before planning
     sampling rule;
     int64_t round; // of a visit
