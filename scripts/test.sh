@@ -61,7 +61,7 @@ stage_sanitize() {
     ! grep -rh '' "$reports" && return $status
 }
 
-install_missing bats miller libcmocka-dev oclgrind mesa-opencl-icd gnuplot-nox parallel zsh locales \
+install_missing bats miller python3-junitparser libcmocka-dev oclgrind mesa-opencl-icd gnuplot-nox parallel zsh locales \
     clang clang-format clang-tidy shellcheck git dpkg-dev file groff-base procps time
 if (($# == 0)); then
     set -- format lint tests clang sanitize

@@ -1,54 +1,51 @@
 #!/usr/bin/env bash
-# Measures how often `clsweep compare` is wrong. It runs the suite SETS times with 3 repeats each,
-# then compares every pair of sets: as they are, and with one side's times doubled.
-# Usage: scripts/verdict-rates.sh FOLDER [SETS [OPTION of clsweep run...]]
-# Needs clsweep on PATH, and Miller. Sets that are already in FOLDER are used again.
+# Measures how the gate treats identical runs, each with 3 repeats or more: how many pairs of them
+# trip it at 5%, and how many points of 1 ms or more get the verdict `same`.
+# Usage: scripts/verdict-rates.sh FILE FILE...
+#    or: scripts/verdict-rates.sh FOLDER [SETS [OPTION of clsweep run...]]
+# The second form first runs the suite SETS times (3), using the sets that FOLDER already has.
+# Needs clsweep on PATH, and Miller. What tripped the gate goes to standard error.
 set -euo pipefail
 
-folder=${1:?usage: $0 FOLDER [SETS [OPTION...]]}
-sets=${2:-3}
-mkdir -p "$folder"
+files=("${1:?usage: $0 FILE FILE... or $0 FOLDER [SETS [OPTION...]]}" "${@:2}")
+if [[ ! -f $1 ]]; then
+    mkdir -p "$1"
+    files=()
+    for ((set = 1; set <= ${2:-3}; set++)); do
+        files+=("$1/$set.csv")
+        clsweep run --repeat 3 --resume --quiet --output "$1/$set.csv" "${@:3}" >/dev/null
+    done
+fi
 
-for ((set = 1; set <= sets; set++)); do
-    clsweep run --repeat 3 --resume --quiet --output "$folder/$set.csv" "${@:3}" >/dev/null
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+pairs=0 tripped=0
+for a in "${!files[@]}"; do
+    for b in "${!files[@]}"; do
+        ((a != b)) || continue
+        status=0
+        clsweep compare "${files[a]}" "${files[b]}" --fail-slower 5 \
+            --columns benchmark,device_type,median_ns,verdict >"$scratch/$a-$b.csv" 2>"$scratch/said" ||
+            status=$?
+        ((status == 0)) || cat "$scratch/said" >&2
+        ((status <= 1)) || exit "$status"
+        pairs=$((pairs + 1)) tripped=$((tripped + status))
+    done
 done
+echo "ordered pairs that trip the gate at 5%: $tripped of $pairs"
 
-doubled() {
-    # shellcheck disable=SC2016 # the dollars are Miller's
-    mlr --csv put 'if ($status == "ok") {
-        for (name, time in $*) {
-            if (name =~ "_ns$" && is_not_empty(time)) { $[name] = 2 * time }
+# shellcheck disable=SC2016 # the dollars are Miller's
+mlr --icsv --opprint put -q '
+    if ($verdict != "" && $device_type != "host" && $median_ns >= 1000000) {
+        for (name in ["all", $benchmark]) {
+            @points[name] += 1;
+            @same[name] += $verdict == "same" ? 1 : 0;
         }
-        if (is_not_empty($gb_per_s)) { $gb_per_s = fmtnum($bytes_moved / $median_ns, "%.8f") }
-    }' "$1"
-}
-
-verdicts() {
-    clsweep compare "$1" "$2" --points --columns verdict,median_ns --no-header | grep '^[a-z]'
-}
-
-# share TITLE PATTERN SCALE: how many of the verdicts on standard input match, among all points and
-# among those that took a millisecond or more before their times were multiplied by SCALE.
-share() {
-    awk -F, -v title="$1" -v pattern="$2" -v scale="$3" '
-        { hit = $1 ~ pattern; long = $2 >= scale * 1e6 }
-        { hits += hit; longs += long; long_hits += hit && long }
-        END {
-            printf "%s: %d of %d (%.1f%%); from 1 ms up, %d of %d (%.1f%%)\n", title, hits, NR,
-                100 * hits / NR, long_hits, longs, longs ? 100 * long_hits / longs : 0
-        }'
-}
-
-for ((a = 1; a <= sets; a++)); do
-    for ((b = a + 1; b <= sets; b++)); do
-        verdicts "$folder/$a.csv" "$folder/$b.csv"
-    done
-done | share "identical runs called faster or slower" 'faster|slower' 1
-
-for ((a = 1; a <= sets; a++)); do
-    for ((b = 1; b <= sets; b++)); do
-        if ((a != b)); then
-            doubled "$folder/$b.csv" | verdicts "$folder/$a.csv" -
-        fi
-    done
-done | share "twofold slowdowns called slower" 'slower' 2
+    }
+    end {
+        for (name, points in @points) {
+            print (name == "all" ? "device points of 1 ms or more that are the same" : "  " . name) . ": " .
+                @same[name] . " of " . points . " (" . fmtnum(100.0 * @same[name] / points, "%.1f") . "%)";
+        }
+    }' "$scratch"/*.csv

@@ -41,6 +41,14 @@ fleet() {
     same "$(clsweep compare a.csv b.csv --points | pick ratio,gb_per_s '$group == "Cached"')" ", ,500.00"
 }
 
+@test "a map that copies nothing has no ratio against another device's copy" {
+    echo 'rate=10' | results >a.csv
+    echo 'median_ns=100;notes=zero-copy' | results device=B >b.csv
+    echo 'median_ns=100;notes=zero-copy' | results label=new >new.csv
+    same "$(clsweep compare a.csv b.csv | pick ratio)" "1.0000 "
+    same "$(clsweep compare a.csv new.csv | pick ratio)" "1.0000 268435.46"
+}
+
 @test "times meet only at equal sizes" {
     printf 'bytes=100;median_ns=10\nbytes=200;median_ns=20\n' | results >a.csv
     echo 'bytes=100;median_ns=40' | results device=B >b.csv
@@ -134,55 +142,71 @@ verdict() {
     clsweep compare old.csv new.csv "${@:3}" | pick verdict '$group == "new"'
 }
 
-@test "a verdict needs three repeats a side that stand clear of each other" {
+@test "three repeats a side give a verdict, and fewer give none" {
     same "$(verdict 100/101/102 50/51/52)" slower
     same "$(verdict 100/101/102 120/121/122)" faster
-    same "$(verdict 100/100.1/100.2 97/97/97)" inconclusive
+    same "$(verdict 100/100.1/100.2 97/97/97)" same
     same "$(verdict 100/100.1/100.2 97/97/97 --threshold 1%)" slower
     same "$(verdict 100/101/102 80/81/99)" inconclusive
     same "$(verdict 100/101/102 50/51)" ""
+    same "$(verdict 100 50)" ""
+    same "$(clsweep compare old.csv new.csv | pick ratio,ratio_low,repeats_needed '$group == "new"')" 0.5000,,
 }
 
-@test "noise between repeats raises the bar, but not past a twofold change" {
-    same "$(verdict 100/101/120 90/91/92)" inconclusive
-    same "$(verdict 100/101/300 50/51/52)" slower
-    same "$(verdict 100/101/102/103/104/105/106/107/108/109 50/50/50/50/50/50/50/50/50/200)" slower
+@test "a ratio has an interval, and an inconclusive one says how many repeats it needs" {
+    same "$(verdict 95/100/105 67/70/73)" slower
+    same "$(clsweep compare old.csv new.csv | pick ratio,ratio_low,ratio_high '$group == "new"')" \
+        0.7000,0.6456,0.7593
+    same "$(verdict 92/100/108 80/87/94)" inconclusive
+    same "$(clsweep compare old.csv new.csv | pick repeats_needed '$group == "new"')" 6
+    run -0 clsweep compare old.csv new.csv --format table
+    [[ $output =~ 0.87x\ +"0.76 to 1.00"\ +inconclusive\ +"6 repeats" ]]
 }
 
-@test "the same noise raises the bar less when more repeats show it" {
-    same "$(verdict 100/105/110 80/84/88)" inconclusive
-    same "$(verdict 100/100/100/105/105/105/110/110/110 80/80/80/84/84/84/88/88/88)" slower
+@test "from five repeats up, one disturbed repeat neither makes a slowdown nor hides one" {
+    same "$(verdict 100/101/102/103/104 50/51/52/53/200)" slower
+    same "$(verdict 100/101/102/103/104 100/101/102/103/20)" same
 }
 
-# timed_verdict OLD NEW [OPTION...]: each side lists its repeats as MEDIAN_NS:MIN_NS.
-timed_verdict() {
-    local side
-    for side in "old $1" "new $2"; do
-        awk '{ for (i = 2; i <= NF; i++) {
-            split($i, ns, ":")
-            printf "label=%s;repeat=%d;median_ns=%s;min_ns=%s\n", $1, i - 1, ns[1], ns[2]
-        } }' <<<"$side" | results
-    done | clsweep compare - "${@:3}" | pick verdict '$group == "new"'
+@test "repeats that agree by chance count for no more than their samples allow" {
+    printf 'label=%s;repeat=%s;median_ns=%s\n' old 1 100 old 2 100 old 3 101 new 1 120 new 2 120 new 3 121 >rows
+    same "$(results <rows | clsweep compare - | pick verdict '$group == "new"')" slower
+    same "$(results ci_low_ns=70 ci_high_ns=150 <rows | clsweep compare - | pick verdict '$group == "new"')" \
+        inconclusive
 }
 
-@test "the fastest samples bear out a large change where the medians overlap" {
-    local wandering="900:200 300:200 400:200"
-    same "$(timed_verdict "$wandering" "1800:400 600:400 800:400")" slower
-    same "$(timed_verdict "1800:400 600:400 800:400" "$wandering")" faster
-    same "$(timed_verdict "$wandering" "1800:400 600:400 800:400" --threshold 60)" inconclusive
-    same "$(timed_verdict "$wandering" "1000:210 350:190 700:200")" inconclusive
+@test "the rows of ab are paired by repeat, so that drift cancels" {
+    printf 'label=%s;rate=%s\n' a 100/50/200 b 70/35.1/139 >rows
+    same "$(results run_id=run-1 <rows | clsweep compare - | pick verdict '$group == "b"')" slower
+    same "$(results <rows | clsweep compare - | pick verdict '$group == "b"')" inconclusive
 }
 
-@test "two disturbed repeats neither make a slowdown nor hide one" {
-    same "$(timed_verdict "100:100 100:100 100:100" "110:110 150:150 150:150")" inconclusive
-    same "$(timed_verdict "100:100 150:150 150:150" "200:200 200:200 210:210")" slower
+# in_unit UNIT FIGURE: turns the rows on standard input into that unit.
+in_unit() {
+    mlr --csv put -s unit="$1" -s figure="$2" \
+        '$gb_per_s = ""; $schema = 2; $figure = @figure; $unit = @unit; $operations = 1000'
 }
 
-@test "the fastest samples give no verdict alone, from one side, or against the other repeats" {
-    same "$(timed_verdict "400:100 400:100 400:100" "400:390 400:390 400:390")" inconclusive
-    same "$(timed_verdict "900:200 300:200 400:200" "1800: 600: 800:")" inconclusive
-    same "$(timed_verdict "900:200 300:200 400:200" "1800:400 600: 800:400")" inconclusive
-    same "$(timed_verdict "100:99 100:99 300:299" "100:99 300:299 300:299")" inconclusive
+@test "every unit is compared in its own direction" {
+    echo 'variant=fp32;median_ns=10' | results | in_unit GFLOP/s 100 >a.csv
+    echo 'variant=fp32;median_ns=10' | results device=B | in_unit GFLOP/s 250 >b.csv
+    echo 'variant=fp32;median_ns=10' | results device=C | in_unit GFLOP/s 300 >c.csv
+    same "$(clsweep compare a.csv b.csv | pick figure,unit,ratio)" "100.00,GFLOP/s,1.0000 250.00,GFLOP/s,2.5000"
+    same "$(clsweep compare b.csv c.csv --baseline median | pick ratio)" "0.9091 1.0909"
+    same "$(clsweep compare a.csv b.csv --wide | pick unit,B)" GFLOP/s,250.00
+    echo 'variant=chase;median_ns=10' | results | in_unit ns 20.5 >a.csv
+    echo 'variant=chase;median_ns=10' | results device=B | in_unit ns 82 >b.csv
+    same "$(clsweep compare a.csv b.csv | pick ratio)" "1.0000 0.2500"
+    same "$(clsweep compare a.csv b.csv --wide | pick 'unit,Test GPU')" ns,20.50
+}
+
+@test "new columns follow the released ones" {
+    two_devices
+    same "$(clsweep compare gpu.csv cpu.csv | sed -n 1p)" "benchmark,variant,memory,data,size_class,bytes,\
+global_size,local_size,unroll,vector_width,pattern_bytes,offset_bytes,params,status,gb_per_s,median_ns,ratio,\
+verdict,repeats,failed_points,notes,group,baseline,host,device,device_index,device_bus,driver,label,detail,\
+figure,unit,operations,model,device_part,compute_units,clock_mhz,memory_bytes,cache_bytes,host_threads,\
+ratio_low,ratio_high,repeats_needed"
 }
 
 @test "a table is cut into blocks that fit the terminal" {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2154 # `run --separate-stderr` sets $stderr
-# compare --fail-slower
+# compare --fail-slower, --strict, --known and --junit
 
 load common
 load rows
@@ -40,38 +40,127 @@ setup_file() {
     run -0 clsweep compare new.csv new.csv --fail-slower 10
 }
 
-@test "a point that is now skipped is remarked on" {
-    side old.csv "$STEADY" "$STEADY"
-    side new.csv "$STEADY" status=skipped
-    run -0 clsweep compare old.csv new.csv --fail-slower 10
-    contains "$output" "not compared: 1 point"
+@test "a fall from 95, 100 and 105 to 67, 70 and 73 trips it" {
+    side old.csv "$STEADY" rate=95/100/105
+    side new.csv "$STEADY" rate=67/70/73
+    run -1 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$output" "local=128: slower, at 0.70x"
 }
 
-@test "a point that may be slower, but is too unsteady to tell, is remarked on" {
+@test "a skipped or missing point is counted, and trips only a strict gate" {
+    side old.csv "$STEADY" "$STEADY"
+    side skipped.csv "$STEADY" status=skipped
+    echo "local_size=64;$STEADY" | results >short.csv
+    for new in skipped.csv short.csv; do
+        run --separate-stderr -0 clsweep compare old.csv "$new" --fail-slower 10
+        contains "$stderr" "not compared: 1 point of the 2"
+        run -1 clsweep compare old.csv "$new" --fail-slower 10 --strict
+        contains "$output" "256 MiB local=128: was ok, now "
+        run -0 clsweep compare "$new" old.csv --fail-slower 10 --strict
+    done
+}
+
+@test "an inconclusive point is counted, and trips only a strict gate" {
     side old.csv "$STEADY" "$STEADY"
     side new.csv "$STEADY" rate=50/51/101
     run -0 clsweep compare old.csv new.csv --fail-slower 10
-    contains "$output" "inconclusive: 1 point with a slower median"
+    contains "$output" "inconclusive: 1 point, 1 with a slower median. About 6 repeats"
+    run --separate-stderr -1 clsweep compare old.csv new.csv --strict --format table
+    contains "$output" "local=128"
+    contains "$stderr" "slower by more than 5%, 0 newly failing, 0 missing, 1 inconclusive"
 }
 
-@test "a slowdown among unsteady points still trips it, with a remark on the machine" {
-    three() { printf 'local_size=%s\n' "64;$2" "128;$2" "256;$3" | results >"$1"; }
-    three quiet.csv "$STEADY" "$STEADY"
-    three quiet-slow.csv "$STEADY" "$HALF"
-    three busy.csv rate=90/100/117 "$STEADY"
-    three busy-slow.csv rate=90/100/108 "$HALF"
-    three one-noisy.csv "$STEADY" rate=40/50/52
-
-    run -1 clsweep compare quiet.csv busy-slow.csv --fail-slower 10
-    contains "$output" "repeats differ by 20%, so other work"
-    run -1 clsweep compare busy.csv quiet-slow.csv --fail-slower 10
-    contains "$output" "repeats differ by 30% in the baseline"
-    for other in quiet-slow.csv one-noisy.csv; do
-        run -1 clsweep compare quiet.csv "$other" --fail-slower 10
-        lacks "$output" "other work"
+@test "a point that failed in the file of --known is reported, and passes" {
+    side old.csv "$STEADY" "$STEADY"
+    side known.csv "$STEADY" status=wrong host=elsewhere
+    for now in status=crash "$HALF" status=skipped; do
+        side new.csv "$STEADY" "$now"
+        run -0 clsweep compare old.csv new.csv --fail-slower 10 --strict --known known.csv
+        contains "$output" "local=128: known: "
     done
-    run -0 clsweep compare quiet.csv busy.csv --fail-slower 10
-    lacks "$output" "other work"
+    side new.csv status=crash status=crash
+    run -1 clsweep compare old.csv new.csv --fail-slower 10 --known known.csv
+    contains "$output" "1 newly failing"
+    run -2 clsweep compare old.csv new.csv --fail-slower 10 --known absent.csv
+}
+
+@test "a failure that is known of one device excuses no other device of that file" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv "$STEADY" status=crash
+    side other.csv "$STEADY" status=crash device=Other
+    cat old.csv other.csv >both.csv
+    run -0 clsweep compare old.csv new.csv --known other.csv
+    run -1 clsweep compare old.csv new.csv --known both.csv
+}
+
+# cases FILE: what a JUnit reader finds, as "KIND NAME: MESSAGE" for each case and then the counts.
+cases() {
+    /usr/bin/python3 - "$1" <<'PYTHON'
+import sys
+from junitparser import JUnitXml
+xml = JUnitXml.fromfile(sys.argv[1])
+for suite in xml:
+    for case in suite:
+        for result in case.result or [None]:
+            print(type(result).__name__ if result else "Passed", f"{case.name}:",
+                  result.message if result else case.system_out)
+print(xml.tests, xml.failures, xml.errors, xml.skipped)
+PYTHON
+}
+
+@test "--junit has a case for each point, and a failure for each that trips the gate" {
+    printf 'local_size=%s\n' {1,2,4,8}";$STEADY" | results >old.csv
+    printf 'local_size=%s\n' "1;$STEADY" "2;$HALF" "4;status=error;detail=no <luck>" "16;$STEADY" | results >new.csv
+    run -1 clsweep compare old.csv new.csv --fail-slower 10 --junit gate.xml
+    same "$(cases gate.xml | sed 's/memset blocked, 256 MiB //')" "Passed local=1: same, at 1.00x (0.98 to 1.02)
+Failure local=2: slower, at 0.50x (0.49 to 0.52)
+Failure local=4: was ok, now error: no <luck>
+Skipped local=8: was ok, now missing
+Skipped local=16: the baseline has no figure for it
+5 2 0 2"
+    run -1 clsweep compare old.csv new.csv --fail-slower 10 --junit gate.xml --strict --known new.csv
+    contains "$(cases gate.xml)" "local=4: known: was ok, now error"
+    contains "$(cases gate.xml)" "Failure memset blocked, 256 MiB local=8"
+}
+
+@test "--junit keeps a driver's text as text" {
+    local odd=$'a<b>&"c\x01]]>\xef\xbf\xbf'
+    side old.csv "$STEADY" "$STEADY"
+    side plain.csv "$STEADY" "status=error;detail=ODD" label=ODD
+    local rows
+    rows=$(<plain.csv)
+    printf '%s\n' "${rows//ODD/"\"${odd//\"/\"\"}\""}" >new.csv
+    run -1 clsweep compare old.csv new.csv --junit gate.xml
+    contains "$(cases gate.xml)" 'now error: a<b>&"c\x01'
+}
+
+@test "--junit tells of a gate that could not compare, and replaces no input" {
+    side old.csv "$STEADY" "$STEADY"
+    side once.csv rate=100 rate=100
+    head -n 1 old.csv >empty.csv
+    run -1 clsweep compare old.csv empty.csv --junit gate.xml
+    contains "$(cases gate.xml)" "Failure points can be compared: the gate trips: no points match"
+    run -2 clsweep compare old.csv once.csv --junit gate.xml
+    contains "$(cases gate.xml)" "Error points can be compared: the gate needs 3 repeats"
+    run -2 clsweep compare old.csv once.csv --junit ./old.csv
+    same "$(rows old.csv)" 6
+    run -3 clsweep compare old.csv old.csv --junit absent/gate.xml
+}
+
+@test "slower host code beside a device is a sign of the machine, and alone trips it" {
+    local host="device=CPU;device_type=host;device_index=;variant=host-serial"
+    printf '%s\n' "$STEADY" "$host;$STEADY" | results >old.csv
+    printf '%s\n' "$STEADY" "$host;$HALF" | results >new.csv
+    printf '%s\n' "$STEADY" "$host;status=wrong" | results >wrong.csv
+    echo "$STEADY" | results >no-host.csv
+    run -0 clsweep compare old.csv new.csv --fail-slower 10 --strict
+    contains "$output" "a sign that the machine changed"
+    run -0 clsweep compare old.csv new.csv --fail-slower 10 --by file
+    run -1 clsweep compare old.csv new.csv --fail-slower 10 --where device_type=host
+    run -1 clsweep compare old.csv wrong.csv --fail-slower 10
+    run -0 clsweep compare old.csv no-host.csv --fail-slower 10
+    contains "$output" "not compared: 1 point"
+    run -1 clsweep compare old.csv no-host.csv --fail-slower 10 --strict
 }
 
 @test "it trips when nothing matches" {

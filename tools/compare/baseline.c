@@ -1,8 +1,8 @@
-// Decides which groups are set against which.
+#include "compare/baseline.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/comparison.h"
 #include "dataset/point.h"
 
 static _Noreturn void refuse_baseline(const comparison *c, const bool *named, const char *why) {
@@ -200,8 +200,7 @@ void choose_baselines(comparison *c) {
 }
 
 bool group_has_vanished(const comparison *c, size_t g) {
-    if (c->groups[g].is_host || c->against_median || c->groups[g].family != g ||
-        family_size(c, g) > 1) {
+    if (group_is_subject(c, g) || family_size(c, g) > 1) {
         return false;
     }
     bool with_baselines = false;

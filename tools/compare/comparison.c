@@ -1,20 +1,14 @@
-// Puts a comparison together, and works out its ratios and verdicts.
 #include "compare/comparison.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/baseline.h"
+#include "compare/groups.h"
+#include "compare/lines.h"
+#include "compare/names.h"
 #include "dataset/point.h"
-
-bool groups_go_by_file(const compare_settings *settings) {
-    for (size_t i = 0; i < settings->by.count; i++) {
-        if (strcasecmp(settings->by.items[i], "file") == 0) {
-            return true;
-        }
-    }
-    return settings->by.count == 0;
-}
 
 void comparison_load(dataset *data, input *in, const compare_settings *settings,
                      const string_list *shown, name_check *names) {
@@ -25,24 +19,6 @@ void comparison_load(dataset *data, input *in, const compare_settings *settings,
                          .shown = shown,
                          .names = names};
     dataset_load(data, in, &how);
-}
-
-bool entry_has_figure(const entry *e) {
-    return e->best && measurement_has_figure(e->best);
-}
-
-bool has_newly_failed(const comparison *c, const line *l, size_t g) {
-    const entry *const e = &l->entries[g];
-    const size_t before = c->against_median ? 0 : l->entries[c->groups[g].family].failed;
-    return e->baseline_has_figure && e->failed > before;
-}
-
-size_t family_size(const comparison *c, size_t family) {
-    size_t size = 0;
-    for (size_t g = 0; g < c->group_count; g++) {
-        size += c->groups[g].family == family;
-    }
-    return size;
 }
 
 // What the entries of one family are set against on one line.
@@ -64,8 +40,10 @@ static reference median_reference(const measurement **figures, size_t count) {
     qsort(figures, count, sizeof *figures, by_rank);
     reference median = {figures[(count - 1) / 2], figures[(count - 1) / 2]->row};
     const result *const other = &figures[count / 2]->row;
-    if (other->gb_per_s > 0) {
-        median.row.gb_per_s = (median.row.gb_per_s + other->gb_per_s) / 2;
+    const figure lower = figure_of(&median.row);
+    const figure upper = figure_of(other);
+    if (lower.unit == upper.unit && (figure_is_rate(lower) || other->bytes == median.row.bytes)) {
+        figure_put(&median.row, (figure){(lower.value + upper.value) / 2, lower.unit});
     }
     if (other->bytes == median.row.bytes && other->median_ns >= 0 && median.row.median_ns >= 0) {
         median.row.median_ns += (other->median_ns - median.row.median_ns) / 2;
@@ -73,23 +51,52 @@ static reference median_reference(const measurement **figures, size_t count) {
     return median;
 }
 
-static void judge(const comparison *c, entry *e, const reference *against) {
+// The entries that have enough repeats for a verdict, which they all get together.
+typedef struct {
+    entry **entries;
+    evidence *points;
+    size_t count;
+} suite;
+
+static repeats repeats_of(const measurement *m) {
+    return (repeats){m->speeds, m->repeats, m->scatter, m->sampling_error};
+}
+
+// Only `clsweep ab` gives one run the labels a and b.
+static bool ran_in_turns(const measurement *x, const measurement *y) {
+    return x->turns != 0 && x->turns == y->turns && strcmp(x->row.label, y->row.label) != 0 &&
+           choice_index(SIDE_LABELS, x->row.label) >= 0 &&
+           choice_index(SIDE_LABELS, y->row.label) >= 0;
+}
+
+// One size can fit one device's cache and not another's, and a map can copy on one and not on
+// another. On one model it is the same work.
+static bool is_like_work(const result *a, const result *b) {
+    return (strcmp(a->device, b->device) == 0 && a->bytes == b->bytes) ||
+           (is_cache_sized(a) == is_cache_sized(b) && figure_of(a).unit == figure_of(b).unit &&
+            result_has_note(a, "zero-copy") == result_has_note(b, "zero-copy"));
+}
+
+static void weigh(const comparison *c, entry *e, const reference *against, suite *s) {
     e->ratio = NAN;
     e->baseline_has_figure = against->source != NULL;
     if (!entry_has_figure(e) || !against->source) {
         return;
     }
-    // One size can fit one device's cache and not another's. On one model it is the same work.
     const result *const row = &e->best->row;
-    if (is_cache_sized(row) != is_cache_sized(&against->row) &&
-        (strcmp(row->device, against->row.device) != 0 || row->bytes != against->row.bytes) &&
-        !c->settings->own_device) {
+    if (!c->settings->own_device && !is_like_work(row, &against->row)) {
         return;
     }
     e->ratio = speed_ratio(row, &against->row);
-    if (c->against_median || e->best != against->source) {
-        e->verdict =
-            verdict_of(e->ratio, e->best, against->source, c->settings->threshold_percent / 100);
+    if ((c->against_median || e->best != against->source) && !isnan(e->ratio) &&
+        MIN(e->best->repeats, against->source->repeats) >= LEAST_REPEATS) {
+        s->entries = room_for_one_more(s->entries, s->count, sizeof *s->entries);
+        s->points = room_for_one_more(s->points, s->count, sizeof *s->points);
+        s->entries[s->count] = e;
+        s->points[s->count] =
+            evidence_of(e->ratio, repeats_of(e->best), repeats_of(against->source),
+                        ran_in_turns(e->best, against->source));
+        e->ratio = s->points[s->count++].ratio;
     }
 }
 
@@ -101,7 +108,9 @@ static void count_shortfall(group *g, const entry *e, bool most_have_figure) {
     g->shortfall += ratio < 1 ? log(ratio) * log(ratio) : 0;
 }
 
-static void judge_family(comparison *c, size_t family, const size_t *members, size_t count) {
+static void weigh_family(comparison *c, size_t family, suite *s) {
+    size_t *const members = allocate(c->group_count, sizeof *members);
+    const size_t count = family_members(c, family, members);
     const measurement **const figures = allocate(count, sizeof *figures);
     for (line *l = c->lines; l < c->lines + c->line_count; l++) {
         size_t figure_count = 0;
@@ -114,11 +123,28 @@ static void judge_family(comparison *c, size_t family, const size_t *members, si
         const reference against = median_reference(figures, figure_count);
         for (size_t i = 0; i < count; i++) {
             entry *const e = &l->entries[members[i]];
-            judge(c, e, &against);
+            weigh(c, e, &against, s);
             count_shortfall(&c->groups[members[i]], e, 2 * figure_count > count);
         }
     }
     free(figures);
+    free(members);
+}
+
+static void judge(comparison *c) {
+    suite s = {0};
+    for (size_t family = 0; family < c->group_count; family++) {
+        if (c->groups[family].family == family) {
+            weigh_family(c, family, &s);
+        }
+    }
+    judgement *const judged = judge_suite(s.points, s.count, c->settings->threshold_percent / 100);
+    for (size_t i = 0; i < s.count; i++) {
+        s.entries[i]->judged = judged[i];
+    }
+    free(judged);
+    free(s.entries);
+    free(s.points);
 }
 
 static int worst_first(const void *left, const void *right) {
@@ -143,33 +169,13 @@ static void put_worst_first(comparison *c) {
     free(sorted);
 }
 
-size_t family_members(const comparison *c, size_t family, size_t *members) {
-    size_t count = 0;
-    if (!c->against_median && c->groups[family].family == family) {
-        members[count++] = family;
-    }
-    for (size_t i = 0; i < c->group_count; i++) {
-        const size_t g = c->order[i];
-        if (c->groups[g].family == family && (c->against_median || g != family)) {
-            members[count++] = g;
-        }
-    }
-    return count;
-}
-
 comparison comparison_make(const dataset *data, const input *in, const compare_settings *settings) {
     comparison c = {data, in, settings};
     find_groups(&c);
     name_groups(&c);
     choose_baselines(&c);
     match_lines(&c);
-    size_t *const members = allocate(c.group_count, sizeof *members);
-    for (size_t family = 0; family < c.group_count; family++) {
-        if (c.groups[family].family == family) {
-            judge_family(&c, family, members, family_members(&c, family, members));
-        }
-    }
-    free(members);
+    judge(&c);
     if (c.against_median) {
         put_worst_first(&c);
     }

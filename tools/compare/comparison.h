@@ -1,73 +1,7 @@
-// Groups of measurements set against each other, line by line.
+// From result files to a comparison with its ratios and verdicts.
 #pragma once
 
-#include "compare/verdict.h"
-#include "dataset/dataset.h"
-
-#define MOST_GROUPS 10000
-#define MOST_ENTRIES 20000000
-#define DEFAULT_THRESHOLD_PERCENT 5
-
-typedef enum {
-    MATCH_BEST,   // each group's best at its largest size
-    MATCH_SIZES,  // each group's best at each size
-    MATCH_POINTS, // identical points
-} matching;
-
-typedef struct {
-    string_list by; // empty: device, driver, label and file
-    matching match;
-    const char *baseline; // NULL, "median" or a name
-    bool own_device;      // prefer an earlier group of the same device as the baseline
-    bool fixed_baseline;  // the command has no --baseline for a message to point to
-    double threshold_percent;
-} compare_settings;
-
-typedef struct {
-    const char *name;
-    const measurement *first; // stands for the group's device, driver, label and file
-    bool is_host;             // holds host variants, which no device's group has
-    // Groups with the same number are set against each other. It is the index of their baseline,
-    // or of any one of them when the baseline is their median.
-    size_t family;
-    int64_t started; // as in a measurement
-    size_t points, failed, skipped;
-    // Against the median: lines without a figure that most of the family has, and how far it falls
-    // short over all lines.
-    size_t missing;
-    double shortfall;
-} group;
-
-typedef struct {
-    const measurement *best; // NULL when the group has nothing for the line
-    size_t failed;           // points among those that `best` was chosen from
-    double ratio;            // above 1 is faster than the baseline; NAN when not comparable
-    verdict verdict;
-    bool baseline_has_figure;
-} entry;
-
-typedef struct {
-    result key;         // a row of the line; only the columns that it was matched by count
-    const char *device; // when --by puts several devices in a group, else ""
-    const char *work;   // in words, enough to tell it from the other lines of this size
-    bool cache_sized;
-    entry *entries; // one for each group
-} line;
-
-// It points into the dataset, the input and the settings, which must outlast it.
-typedef struct {
-    const dataset *data;
-    const input *in;
-    const compare_settings *settings;
-    bool against_median;
-    group *groups;
-    size_t group_count;
-    size_t *group_of; // for each measurement
-    size_t *order;    // of the groups, for showing: against the median, the worst first
-    line *lines;
-    size_t line_count;
-    arena memory;
-} comparison;
+#include "compare/model.h"
 
 // Loads the input the way that `settings` need. `names` and `shown` are as in `pooling`.
 void comparison_load(dataset *data, input *in, const compare_settings *settings,
@@ -76,19 +10,3 @@ void comparison_load(dataset *data, input *in, const compare_settings *settings,
 // Ends the program, after a message, when the baseline is unclear or a limit is passed.
 comparison comparison_make(const dataset *data, const input *in, const compare_settings *settings);
 void comparison_free(comparison *c);
-
-bool groups_go_by_file(const compare_settings *settings);
-bool entry_has_figure(const entry *e);
-// Whether a group fails on a line where its baseline has a figure.
-bool has_newly_failed(const comparison *c, const line *l, size_t g);
-size_t family_size(const comparison *c, size_t family);
-// Lists a family for showing, its baseline first. `members` has room for every group.
-size_t family_members(const comparison *c, size_t family, size_t *members);
-// Whether a device was measured along with the baselines and in no later run.
-bool group_has_vanished(const comparison *c, size_t g);
-
-// The steps of comparison_make, in order.
-void find_groups(comparison *c);      // groups.c
-void name_groups(comparison *c);      // names.c
-void choose_baselines(comparison *c); // baseline.c
-void match_lines(comparison *c);      // lines.c

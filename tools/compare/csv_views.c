@@ -1,3 +1,5 @@
+#include "compare/csv_views.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +14,7 @@
     WORK_COLUMNS "size_class,bytes," SHAPE_COLUMNS                                                 \
                  "status,gb_per_s,median_ns,ratio,verdict,repeats,failed_points,notes,"            \
                  "group,baseline,host,device,device_index,device_bus,driver,label,detail"
+#define INTERVAL_COLUMNS "ratio_low,ratio_high,repeats_needed"
 
 static const char *size_class(const comparison *c, const line *l, const result *row) {
     const bool cache_sized =
@@ -19,33 +22,29 @@ static const char *size_class(const comparison *c, const line *l, const result *
     return row->bytes == ABSENT ? "" : cache_sized ? "cache" : "memory";
 }
 
+static void copy_cells(result *to, const result *from, const char *columns) {
+    string_list names = {0};
+    string_list_split(&names, columns, ",");
+    for (size_t i = 0; i < names.count; i++) {
+        copy_cell(to, from, column_named(names.items[i]));
+    }
+    string_list_free(&names);
+}
+
+// The columns that a line was matched by.
+static const char *key_columns(const comparison *c) {
+    return c->settings->match == MATCH_BEST    ? WORK_COLUMNS
+           : c->settings->match == MATCH_SIZES ? WORK_COLUMNS "bytes"
+                                               : WORK_COLUMNS "bytes," SHAPE_COLUMNS;
+}
+
 // Stands in for a group that has nothing on the line.
 static result missing_row(const comparison *c, const line *l, const group *g) {
-    const result *const from = &g->first->row;
     result row = result_empty();
-    row.benchmark = l->key.benchmark;
-    row.variant = l->key.variant;
-    row.memory = l->key.memory;
-    row.data = l->key.data;
-    if (c->settings->match != MATCH_BEST) {
-        row.bytes = l->key.bytes;
-    }
-    if (c->settings->match == MATCH_POINTS) {
-        row.global_size = l->key.global_size;
-        row.local_size = l->key.local_size;
-        row.unroll = l->key.unroll;
-        row.vector_width = l->key.vector_width;
-        row.pattern_bytes = l->key.pattern_bytes;
-        row.offset_bytes = l->key.offset_bytes;
-        row.params = l->key.params;
-    }
+    copy_cells(&row, &l->key, key_columns(c));
     if (c->settings->by.count == 0) {
-        row.host = from->host;
-        row.device = from->device;
-        row.device_index = from->device_index;
-        row.device_bus = from->device_bus;
-        row.driver = from->driver;
-        row.label = from->label;
+        copy_cells(&row, &g->first->row,
+                   "host,device,device_index,device_bus,driver,label,model,device_part");
     }
     return row;
 }
@@ -58,11 +57,14 @@ static void add_long_row(table *t, const comparison *c, const line *l, size_t g)
         text_cell(owner->name),
         text_cell(c->against_median ? "median" : c->groups[owner->family].name),
         rate_cell(e->ratio),
-        text_cell(verdict_name(e->verdict)),
+        text_cell(VERDICT_NAMES[e->judged.verdict]),
         count_cell(CELL_COUNT, e->best ? (int64_t)e->best->repeats : 0),
         count_cell(CELL_COUNT, (int64_t)e->failed),
         text_cell(size_class(c, l, e->best ? &row : &l->key)),
         text_cell(input_file_name(c->in, (e->best ? e->best : owner->first)->file)),
+        rate_cell(e->judged.verdict == VERDICT_NONE ? NAN : e->judged.low),
+        rate_cell(e->judged.verdict == VERDICT_NONE ? NAN : e->judged.high),
+        count_unless_zero(e->judged.repeats_needed),
     };
     text storage = {0};
     for (size_t i = 0; i < t->headings.count; i++) {
@@ -77,92 +79,87 @@ static void add_long_row(table *t, const comparison *c, const line *l, size_t g)
     text_free(&storage);
 }
 
-// For each line and family, whether any of its groups has something there.
-static bool *lines_of_families(const comparison *c) {
-    bool *const present = allocate(c->line_count * c->group_count, sizeof *present);
-    for (size_t i = 0; i < c->line_count; i++) {
-        for (size_t g = 0; g < c->group_count; g++) {
-            present[i * c->group_count + c->groups[g].family] |=
-                c->lines[i].entries[g].best != NULL;
-        }
-    }
-    return present;
-}
-
+// A row of the long form. Against the median, the worst come first.
 typedef struct {
-    size_t line;
-    double standing; // failures, then gaps, then ratios
-} ranked_line;
+    size_t place;
+    double standing;
+    size_t line, group;
+} long_row;
 
 static int by_standing(const void *left, const void *right) {
-    const ranked_line *const a = left;
-    const ranked_line *const b = right;
-    return a->standing != b->standing ? ORDER(a->standing, b->standing) : ORDER(a->line, b->line);
+    const long_row *const a = left;
+    const long_row *const b = right;
+    return a->place != b->place         ? ORDER(a->place, b->place)
+           : a->standing != b->standing ? ORDER(a->standing, b->standing)
+                                        : ORDER(a->line, b->line);
 }
 
-static void add_worst_first(table *t, const comparison *c, const bool *present) {
-    ranked_line *const ranked = allocate(c->line_count, sizeof *ranked);
-    for (size_t place = 0; place < c->group_count; place++) {
-        const size_t g = c->order[place];
-        size_t count = 0;
-        for (size_t i = 0; i < c->line_count; i++) {
-            const entry *const e = &c->lines[i].entries[g];
-            const double standing = e->failed > 0     ? (entry_has_figure(e) ? -2 : -3)
-                                    : !e->best        ? -1
-                                    : isnan(e->ratio) ? INFINITY
-                                                      : e->ratio;
-            if (present[i * c->group_count + c->groups[g].family]) {
-                ranked[count++] = (ranked_line){i, standing};
-            }
-        }
-        qsort(ranked, count, sizeof *ranked, by_standing);
-        for (size_t i = 0; i < count; i++) {
-            add_long_row(t, c, &c->lines[ranked[i].line], g);
-        }
-    }
-    free(ranked);
+// Failures, then gaps, then ratios.
+static double standing_of(const entry *e) {
+    return e->failed > 0     ? (entry_has_figure(e) ? -2 : -3)
+           : !e->best        ? -1
+           : isnan(e->ratio) ? INFINITY
+                             : e->ratio;
 }
 
 table long_view(const comparison *c, const string_list *columns) {
     table t = {0};
-    table_add_headings(&t, columns->count == 0 ? LONG_COLUMNS : "");
     for (size_t i = 0; i < columns->count; i++) {
         string_list_add(&t.headings, columns->items[i]);
     }
-    bool *const present = lines_of_families(c);
-    if (c->against_median) {
-        add_worst_first(&t, c, present);
+    if (columns->count == 0) {
+        table_add_headings(&t, LONG_COLUMNS);
+        for (size_t i = SCHEMA_1_COLUMN_COUNT; i < COLUMN_COUNT; i++) {
+            string_list_add(&t.headings, COLUMNS[i].name);
+        }
+        table_add_headings(&t, INTERVAL_COLUMNS);
     }
-    for (size_t i = 0; !c->against_median && i < c->line_count; i++) {
+    long_row *const rows = allocate(c->line_count * c->group_count, sizeof *rows);
+    size_t count = 0;
+    for (size_t i = 0; i < c->line_count; i++) {
+        const entry *const entries = c->lines[i].entries;
+        bool *const family_is_there = allocate(c->group_count, sizeof *family_is_there);
         for (size_t g = 0; g < c->group_count; g++) {
-            if (present[i * c->group_count + c->groups[g].family]) {
-                add_long_row(&t, c, &c->lines[i], g);
+            family_is_there[c->groups[g].family] |= entries[g].best != NULL;
+        }
+        for (size_t place = 0; place < c->group_count; place++) {
+            const size_t g = c->order[place];
+            if (family_is_there[c->groups[g].family]) {
+                rows[count++] = (long_row){place, standing_of(&entries[g]), i, g};
             }
         }
+        free(family_is_there);
     }
-    free(present);
+    qsort(rows, c->against_median ? count : 0, sizeof *rows, by_standing);
+    for (size_t i = 0; i < count; i++) {
+        add_long_row(&t, c, &c->lines[rows[i].line], rows[i].group);
+    }
+    free(rows);
     return t;
 }
 
-// A line holds rates if any group has one. A cell without such a figure says why.
-static void add_wide_figures(table *t, const comparison *c, const line *l) {
-    bool rated = false;
-    for (size_t g = 0; g < c->group_count; g++) {
-        rated |= entry_has_figure(&l->entries[g]) && l->entries[g].best->row.gb_per_s > 0;
+// A cell without a figure in the line's unit says why.
+static cell wide_cell(const entry *e, figure_unit unit) {
+    if (!entry_has_figure(e)) {
+        return text_cell(e->best ? STATUS_NAMES[e->best->row.status] : "");
     }
-    table_add(t, text_cell(rated ? "GB/s" : "ns"));
+    const result *const row = &e->best->row;
+    if (figure_of(row).unit != unit) {
+        return text_cell(result_has_note(row, "zero-copy") ? "zero-copy" : "no rate");
+    }
+    const bool whole_run = !figure_is_rate(figure_of(row)) && row->operations <= 0;
+    return whole_run ? count_cell(CELL_COUNT, row->median_ns) : rate_cell(figure_of(row).value);
+}
+
+// A line holds rates if any group has one.
+static void add_wide_figures(table *t, const comparison *c, const line *l) {
+    figure_unit unit = UNIT_NS;
+    for (const entry *e = l->entries; e < l->entries + c->group_count; e++) {
+        unit = entry_has_figure(e) && unit == UNIT_NS ? figure_of(&e->best->row).unit : unit;
+    }
+    table_add(t, text_cell(UNIT_NAMES[unit]));
     for (size_t place = 0; place < c->group_count; place++) {
-        const entry *const e = &l->entries[c->order[place]];
-        if (!entry_has_figure(e)) {
-            table_add(t, text_cell(e->best ? STATUS_NAMES[e->best->row.status] : ""));
-        } else if (!rated) {
-            table_add(t, count_cell(CELL_COUNT, e->best->row.median_ns));
-        } else if (e->best->row.gb_per_s > 0) {
-            table_add(t, rate_cell(e->best->row.gb_per_s));
-        } else {
-            table_add(t, text_cell(result_has_note(&e->best->row, "zero-copy") ? "zero-copy"
-                                                                               : "no rate"));
-        }
+        table_add(t, wide_cell(&l->entries[c->order[place]], unit));
     }
 }
 
@@ -170,9 +167,7 @@ table wide_view(const comparison *c) {
     const matching match = c->settings->match;
     const bool per_device = c->line_count > 0 && *c->lines[0].device;
     table t = {0};
-    table_add_headings(&t, WORK_COLUMNS);
-    table_add_headings(&t, match == MATCH_BEST ? "" : "bytes");
-    table_add_headings(&t, match == MATCH_POINTS ? SHAPE_COLUMNS : "");
+    table_add_headings(&t, key_columns(c));
     const size_t key_count = t.headings.count;
     table_add_headings(&t, per_device ? "device" : "");
     table_add_headings(&t, match == MATCH_BEST ? "sizes" : "");

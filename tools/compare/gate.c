@@ -2,143 +2,267 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "compare/baseline.h"
+#include "compare/junit.h"
 #include "compare/views.h"
 #include "dataset/point.h"
+#include "os/os.h"
 
 enum { MOST_NAMED = 5 };
-#define BUSY_NOISE 1.1
+
+// What became of one point in one group.
+typedef enum {
+    POINT_NEW, // the baseline has no figure for it
+    POINT_GOOD,
+    POINT_SLOWER,
+    POINT_FAILING,
+    POINT_MISSING,
+    POINT_INCONCLUSIVE,
+    POINT_FEW_REPEATS,
+    POINT_KNOWN,       // would count against the gate, but for --known
+    POINT_HOST_SLOWER, // beside devices, so the driver is not the cause
+    FATE_COUNT
+} fate;
 
 typedef struct {
-    size_t judged, slower, failing, doubtful, too_few, gone;
-    size_t unmatched_groups;
+    const comparison *c;
+    const gate_settings *settings;
+    bool has_devices;
+    size_t fates[FATE_COUNT];
+    size_t expected, matched, judged; // points with a baseline; that ran; that have a verdict
+    size_t tripping, lost_groups;
+    size_t leaning;         // inconclusive points whose ratio is slower than the threshold
+    double *repeats_needed; // for each inconclusive point
+    junit xml;
 } tally;
 
-static void name_culprit(const comparison *c, const line *l, size_t g, const tally *so_far) {
-    if (so_far->slower + so_far->failing > MOST_NAMED) {
+static fate plain_fate(const comparison *c, const line *l, size_t g) {
+    static const fate BY_VERDICT[VERDICT_COUNT] = {POINT_FEW_REPEATS, POINT_INCONCLUSIVE,
+                                                   POINT_GOOD, POINT_GOOD, POINT_SLOWER};
+    const entry *const e = &l->entries[g];
+    return !e->baseline_has_figure                      ? POINT_NEW
+           : has_newly_failed(c, l, g)                  ? POINT_FAILING
+           : isnan(e->ratio) || !group_is_subject(c, g) ? POINT_MISSING
+                                                        : BY_VERDICT[e->judged.verdict];
+}
+
+static bool trips(const tally *t, fate f) {
+    return f == POINT_SLOWER || f == POINT_FAILING ||
+           (t->settings->strict && (f == POINT_MISSING || f == POINT_INCONCLUSIVE));
+}
+
+static fate excuse(const tally *t, fate f, const result *row) {
+    if (t->has_devices && is_host_row(row) && (f == POINT_SLOWER || f == POINT_INCONCLUSIVE)) {
+        return f == POINT_SLOWER ? POINT_HOST_SLOWER : POINT_GOOD;
+    }
+    return trips(t, f) && is_known_to_fail(&t->settings->known, row) ? POINT_KNOWN : f;
+}
+
+static void add_fate(text *out, fate plain, const entry *e) {
+    const char *const status = e->best && !entry_has_figure(e) ? STATUS_NAMES[e->best->row.status]
+                               : plain == POINT_FAILING        ? "fails"
+                                                               : "missing";
+    if (plain == POINT_NEW) {
+        text_add(out, "the baseline has no figure for it");
+    } else if (plain == POINT_FAILING || plain == POINT_MISSING) {
+        text_printf(out, "was ok, now %s", status);
+    } else if (plain == POINT_FEW_REPEATS) {
+        text_printf(out, "under %d repeats a side", LEAST_REPEATS);
+    } else {
+        text_printf(out, "%s, at ", VERDICT_NAMES[e->judged.verdict]);
+        add_ratio(out, e->ratio);
+        text_add(out, " (");
+        add_interval(out, &e->judged);
+        text_add(out, ")");
+    }
+    if (e->judged.repeats_needed > 0) {
+        text_printf(out, ", needs about %zu repeats", e->judged.repeats_needed);
+    }
+}
+
+static void count_point(tally *t, const line *l, size_t g) {
+    const entry *const e = &l->entries[g];
+    const group *const owner = &t->c->groups[g];
+    const result *const row = e->best ? &e->best->row : &l->key;
+    const fate plain = plain_fate(t->c, l, g);
+    const fate f = excuse(t, plain, row);
+    t->expected += plain != POINT_NEW;
+    t->matched += plain != POINT_NEW && plain != POINT_MISSING;
+    t->judged += e->judged.verdict != VERDICT_NONE;
+    t->tripping += trips(t, f);
+    if (f == POINT_INCONCLUSIVE) {
+        const size_t needed = e->judged.repeats_needed;
+        t->repeats_needed = room_for_one_more(t->repeats_needed, t->fates[f], sizeof(double));
+        t->repeats_needed[t->fates[f]] = needed > 0 ? (double)needed : INFINITY;
+        t->leaning += 1 / e->ratio > 1 + t->c->settings->threshold_percent / 100;
+    }
+    t->fates[f]++;
+    text name = {0};
+    text message = {0};
+    add_line_name(&name, t->c, l, e);
+    text_add(&message, f == POINT_KNOWN ? "known: " : f == POINT_HOST_SLOWER ? "host code: " : "");
+    add_fate(&message, plain, e);
+    const bool excused = f == POINT_KNOWN || f == POINT_HOST_SLOWER;
+    if (trips(t, f) ? t->tripping <= MOST_NAMED : excused && t->fates[f] <= MOST_NAMED) {
+        complain("%s: %s: %s", owner->name, name.bytes, message.bytes);
+    }
+    if (e->failed > 0 && *row->detail) {
+        text_printf(&message, ": %s", row->detail);
+    }
+    const bool passed = f == POINT_GOOD && plain == POINT_GOOD;
+    junit_add_case(&t->xml,
+                   trips(t, f) ? CASE_FAILURE
+                   : passed    ? CASE_PASSED
+                               : CASE_SKIPPED,
+                   row->benchmark, name.bytes, message.bytes);
+    text_free(&name);
+    text_free(&message);
+}
+
+// Tells of what is wrong with a whole group, or with the whole comparison.
+static PRINTF_LIKE(3) void object(tally *t, case_kind kind, const char *format, ...) {
+    text message = {0};
+    va_list args;
+    va_start(args, format);
+    text_vprintf(&message, format, args);
+    va_end(args);
+    complain("%s", message.bytes);
+    junit_add_case(&t->xml, kind, "clsweep", "points can be compared", message.bytes);
+    text_free(&message);
+}
+
+static void count_group(tally *t, size_t g) {
+    const comparison *const c = t->c;
+    const group *const counted = &c->groups[g];
+    const bool alone = family_size(c, counted->family) == 1;
+    const bool vanished = group_has_vanished(c, g);
+    if (alone && !vanished && !counted->is_host) {
+        complain("%s has nothing to be compared with", counted->name);
+    }
+    if (!vanished && (alone || !group_is_subject(c, g))) {
         return;
     }
-    const entry *const e = &l->entries[g];
-    text name = {0};
-    add_line_name(&name, c, l, e);
-    if (e->verdict == VERDICT_SLOWER) {
-        text_add(&name, ": slower, at ");
-        add_ratio(&name, e->ratio);
-    } else {
-        text_printf(&name, ": was ok, now %s",
-                    e->best && !entry_has_figure(e) ? STATUS_NAMES[e->best->row.status] : "fails");
-    }
-    complain("%s: %s", c->groups[g].name, text_string(&name));
-    text_free(&name);
-}
-
-// The median over a group's points. NAN if none has enough repeats.
-static double typical_noise(const comparison *c, size_t g) {
-    double *const noises = allocate(c->line_count, sizeof *noises);
-    size_t count = 0;
+    const size_t matched_before = t->matched;
     for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
-        const entry *const e = &l->entries[g];
-        if (entry_has_figure(e) && e->best->repeats >= LEAST_REPEATS) {
-            noises[count++] = noise_of(e->best);
+        if (l->entries[g].best || l->entries[g].baseline_has_figure) {
+            count_point(t, l, g);
         }
     }
-    const double typical = median_of(noises, count);
-    free(noises);
-    return typical;
-}
-
-// On a busy machine some points have three repeats that agree by chance. Only the other points
-// show how little that means.
-static void remark_if_busy(const comparison *c, size_t g) {
-    const double before = c->against_median ? NAN : typical_noise(c, c->groups[g].family);
-    const double noise = fmax(before, typical_noise(c, g));
-    if (noise > BUSY_NOISE) {
-        complain("%s: a typical point's repeats differ by %.0f%%%s, so other work on the machine "
-                 "may explain the slowdown. Measure both sides on a quiet one.",
-                 c->groups[g].name, 100 * (noise - 1), noise == before ? " in the baseline" : "");
+    if (t->matched == matched_before && !(vanished && counted->is_host)) {
+        t->lost_groups++;
+        object(t, CASE_FAILURE, "%s %s", counted->name,
+               vanished ? "is in the baseline only. Is the device gone? --where can leave it out."
+                        : "has no point that is ok in its baseline. Run both with the same options "
+                          "and kernel.");
     }
+    junit_end_suite(&t->xml, counted->name);
 }
 
-static void count_group(const comparison *c, size_t g, tally *t) {
-    const size_t slower_before = t->slower;
-    size_t matched = 0;
-    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
-        const entry *const e = &l->entries[g];
-        const bool failing = has_newly_failed(c, l, g);
-        const bool compared = !isnan(e->ratio);
-        matched += failing || compared;
-        t->failing += failing;
-        t->slower += !failing && e->verdict == VERDICT_SLOWER;
-        t->judged += e->verdict != VERDICT_NONE;
-        t->doubtful += e->verdict == VERDICT_INCONCLUSIVE &&
-                       1 / e->ratio > 1 + c->settings->threshold_percent / 100;
-        t->too_few += compared && e->verdict == VERDICT_NONE;
-        t->gone += e->baseline_has_figure && !failing && !entry_has_figure(e);
-        if (failing || e->verdict == VERDICT_SLOWER) {
-            name_culprit(c, l, g, t);
+static void remark(const tally *t) {
+    const size_t *const n = t->fates;
+    if (n[POINT_MISSING] > 0) {
+        complain("not compared: %zu point%s of the %zu that the baseline has as ok, now skipped or "
+                 "missing%s",
+                 n[POINT_MISSING], plural(n[POINT_MISSING]), t->expected,
+                 t->settings->strict ? "" : ". --strict would trip on that.");
+    }
+    if (n[POINT_INCONCLUSIVE] > 0) {
+        const double needed = ceil(median_of(t->repeats_needed, n[POINT_INCONCLUSIVE]));
+        text advice = {0};
+        if (isfinite(needed)) {
+            text_printf(&advice, " About %.0f repeats a side would settle %s.", needed,
+                        n[POINT_INCONCLUSIVE] > 1 ? "half of them" : "it");
         }
+        complain("inconclusive: %zu point%s, %zu with a slower median.%s", n[POINT_INCONCLUSIVE],
+                 plural(n[POINT_INCONCLUSIVE]), t->leaning, text_string(&advice));
+        text_free(&advice);
     }
-    if (t->slower > slower_before) {
-        remark_if_busy(c, g);
+    if (n[POINT_KNOWN] > 0) {
+        complain("known: %zu point%s that also failed in %s", n[POINT_KNOWN],
+                 plural(n[POINT_KNOWN]), t->settings->known_path);
     }
-    if (matched == 0) {
-        t->unmatched_groups++;
-        complain("%s has no point that is ok in its baseline. Run both with the same options and "
-                 "kernel.",
-                 c->groups[g].name);
+    if (n[POINT_HOST_SLOWER] > 0) {
+        complain("host code is slower on %zu point%s, although it uses no driver. That is a sign "
+                 "that the machine changed, and does not trip the gate.",
+                 n[POINT_HOST_SLOWER], plural(n[POINT_HOST_SLOWER]));
     }
 }
 
-static tally count_all(const comparison *c) {
-    tally t = {0};
-    for (size_t place = 0; place < c->group_count; place++) {
-        const size_t g = c->order[place];
-        if (family_size(c, c->groups[g].family) > 1) {
-            if (c->against_median || c->groups[g].family != g) {
-                count_group(c, g, &t);
-            }
-        } else if (group_has_vanished(c, g)) {
-            t.unmatched_groups++;
-            complain("%s is in the baseline only. Is the device gone? --where can leave it out.",
-                     c->groups[g].name);
-        } else if (!c->groups[g].is_host) {
-            complain("%s has nothing to be compared with", c->groups[g].name);
-        }
-    }
-    return t;
-}
-
-exit_status gate(const comparison *c) {
-    // Otherwise the devices of the remaining file would pass for before and after.
-    if (c->in->empty_files > 0 || (c->in->files.count > 1 && c->in->files_with_matches == 1)) {
-        complain("the gate trips: no points match, because a file has no rows to compare");
-        return EXIT_FAILED_ROW;
-    }
-    const tally t = count_all(c);
-    if (t.gone > 0) {
-        complain(
-            "not compared: %zu point%s that the baseline has as ok and the other side skips or "
-            "lacks",
-            t.gone, plural(t.gone));
-    }
-    if (t.doubtful > 0) {
-        complain("inconclusive: %zu point%s with a slower median but repeats too unsteady to tell. "
-                 "More repeats or a quieter machine would settle it.",
-                 t.doubtful, plural(t.doubtful));
-    }
-    const bool tripped = t.slower + t.failing + t.unmatched_groups > 0;
-    if (t.too_few > 0 && (t.judged == 0 || !tripped)) {
-        complain("the gate needs %d repeats a side, and %zu of %zu matching points have fewer. "
-                 "Measure both sides with --repeat %d.",
-                 LEAST_REPEATS, t.too_few, t.too_few + t.judged, LEAST_REPEATS);
+static exit_status decide(tally *t) {
+    const size_t *const n = t->fates;
+    const bool tripped = t->tripping + t->lost_groups > 0;
+    if (n[POINT_FEW_REPEATS] > 0 && (t->judged == 0 || !tripped)) {
+        object(t, CASE_ERROR,
+               "the gate needs %d repeats a side, and %zu of %zu matching points have fewer. "
+               "Measure both sides with --repeat %d.",
+               LEAST_REPEATS, n[POINT_FEW_REPEATS], n[POINT_FEW_REPEATS] + t->judged,
+               LEAST_REPEATS);
         return EXIT_BAD_INPUT;
     }
-    if (t.judged + t.failing == 0) {
-        complain("the gate trips: no points match. It needs two runs of the same points.");
+    if (t->matched == 0) {
+        object(t, CASE_FAILURE,
+               "the gate trips: no points match. It needs two runs of the same points.");
         return EXIT_FAILED_ROW;
     }
-    complain("the gate %s: %zu of %zu points slower by more than %g%%, %zu newly failing%s",
-             tripped ? "trips" : "passes", t.slower, t.judged, c->settings->threshold_percent,
-             t.failing, t.unmatched_groups > 0 ? ", and a group that matches nothing" : "");
+    text more = {0};
+    if (t->settings->strict) {
+        text_printf(&more, ", %zu missing, %zu inconclusive", n[POINT_MISSING],
+                    n[POINT_INCONCLUSIVE]);
+    }
+    complain("the gate %s: %zu of %zu points slower by more than %g%%, %zu newly failing%s%s",
+             tripped ? "trips" : "passes", n[POINT_SLOWER], t->judged,
+             t->c->settings->threshold_percent, n[POINT_FAILING], text_string(&more),
+             t->lost_groups > 0 ? ", and a group that matches nothing" : "");
+    text_free(&more);
     return tripped ? EXIT_FAILED_ROW : EXIT_OK;
+}
+
+static exit_status finish(tally *t, exit_status status) {
+    junit_end_suite(&t->xml, "the gate");
+    junit_finish(&t->xml, t->settings->junit_path);
+    free(t->repeats_needed);
+    return status;
+}
+
+exit_status gate_trip(const gate_settings *settings, const char *why) {
+    tally t = {.settings = settings};
+    object(&t, CASE_FAILURE, "the gate trips: %s", why);
+    return finish(&t, EXIT_FAILED_ROW);
+}
+
+exit_status gate(const comparison *c, const gate_settings *settings) {
+    // Otherwise the devices of the remaining file would pass for before and after.
+    if (c->in->empty_files > 0 || (c->in->files.count > 1 && c->in->files_with_matches == 1)) {
+        return gate_trip(settings, "no points match, because a file has no rows to compare");
+    }
+    tally t = {c, settings};
+    for (size_t i = 0; i < c->data->count; i++) {
+        t.has_devices |= !is_host_row(&c->data->items[i].row);
+    }
+    for (size_t place = 0; place < c->group_count; place++) {
+        count_group(&t, c->order[place]);
+    }
+    remark(&t);
+    return finish(&t, decide(&t));
+}
+
+bool gate_is_on(const gate_settings *settings) {
+    return !isnan(settings->fail_slower) || settings->strict || settings->known_path ||
+           settings->junit_path;
+}
+
+void gate_prepare(gate_settings *settings, const input *in) {
+    const char *const xml = settings->junit_path;
+    if (xml && strcmp(xml, "-") == 0) {
+        die(EXIT_BAD_INPUT, "--junit needs a file, because standard output has the comparison");
+    }
+    if (xml && (input_has_file(in, xml) ||
+                (settings->known_path && os_same_path(xml, settings->known_path)))) {
+        die(EXIT_BAD_INPUT, "--junit would replace the result file %s", xml);
+    }
+    if (settings->known_path) {
+        known_failures_load(&settings->known, settings->known_path);
+    }
 }

@@ -1,8 +1,25 @@
-// --fail-slower: turns a comparison of identical points into an exit status.
+// Turns a comparison of identical points into an exit status, and into JUnit XML.
 #pragma once
 
-#include "compare/comparison.h"
+#include "compare/known.h"
+#include "compare/model.h"
+
+typedef struct {
+    double fail_slower; // NAN unless it was given
+    bool strict;
+    const char *known_path, *junit_path; // optional
+    known_failures known;                // the owner frees it
+} gate_settings;
+
+bool gate_is_on(const gate_settings *settings);
+
+// Reads the known failures. Ends the program, after a message, if that fails or the XML would
+// replace an input.
+void gate_prepare(gate_settings *settings, const input *in);
 
 // Says on standard error what it found. EXIT_FAILED_ROW when the gate trips, and EXIT_BAD_INPUT
 // when there are too few repeats to tell.
-exit_status gate(const comparison *c);
+exit_status gate(const comparison *c, const gate_settings *settings);
+
+// The same where there is nothing to compare.
+exit_status gate_trip(const gate_settings *settings, const char *why);

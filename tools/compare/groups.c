@@ -1,7 +1,7 @@
-// Sorts measurements into groups, and the groups into the order in which they were made.
+#include "compare/groups.h"
+
 #include <stdlib.h>
 
-#include "compare/comparison.h"
 #include "dataset/point.h"
 
 static uint64_t group_hash(const comparison *c, const measurement *m) {
@@ -42,7 +42,6 @@ static void count_in(sighting *s, const measurement *m) {
     s->group.started = MIN(s->group.started, m->started);
     s->group.points++;
     s->group.failed += status_is_failure(m->row.status);
-    s->group.skipped += m->row.status == STATUS_SKIPPED;
 }
 
 static sighting *sight_groups(comparison *c) {

@@ -1,9 +1,9 @@
-// Decides which measurements of the groups face each other on a line.
+#include "compare/lines.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/comparison.h"
 #include "dataset/point.h"
 
 typedef struct {
@@ -46,8 +46,7 @@ static result key_of(comparison *c, const result *row) {
         const column *const which = params == key.params ? column_named(name) : NULL;
         key.params = params;
         if (which && which->kind != CELL_STATUS) {
-            const size_t size = which->kind == CELL_TEXT ? sizeof(char *) : sizeof(int64_t);
-            memcpy((char *)&key + which->offset, (const char *)&none + which->offset, size);
+            copy_cell(&key, &none, which);
         }
     }
     // The size, the unrolling and the width fix the number of work-items between them.
@@ -221,7 +220,7 @@ static void match_side(comparison *c, members series, bool cache_sized) {
         if (ran_on_side(m, cache_sized)) {
             present += !parts[m->group].present;
             parts[m->group] = (part){true, m->key.bytes};
-            all_rated &= m->m->row.status != STATUS_OK || m->m->row.gb_per_s > 0;
+            all_rated &= m->m->row.status != STATUS_OK || figure_is_rate(figure_of(&m->m->row));
         }
     }
     // Past the cache a rate has levelled off, so each group's largest size serves. A rate within

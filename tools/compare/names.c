@@ -1,9 +1,8 @@
-// Names each group by as few of its traits as tell it from the others.
+#include "compare/names.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "compare/comparison.h"
 
 typedef enum {
     TRAIT_DEVICE,

@@ -7,7 +7,7 @@
 #include "base/units.h"
 #include "dataset/point.h"
 
-static cell count_unless_zero(size_t count) {
+cell count_unless_zero(size_t count) {
     return count_cell(CELL_COUNT, count > 0 ? (int64_t)count : ABSENT);
 }
 
@@ -69,7 +69,7 @@ void add_sizes(text *out, const line *l, const size_t *groups, size_t count) {
 
 void add_line_name(text *out, const comparison *c, const line *l, const entry *e) {
     text_printf(out, "%s%s%s", l->device, *l->device ? ": " : "", l->work);
-    const int64_t bytes = e->best ? e->best->row.bytes : ABSENT;
+    const int64_t bytes = e->best ? e->best->row.bytes : l->key.bytes;
     if (bytes != ABSENT) {
         text_join(out, ", ", readable_bytes(bytes).s);
     }
@@ -78,14 +78,27 @@ void add_line_name(text *out, const comparison *c, const line *l, const entry *e
     }
 }
 
+static void add_factor(text *out, double ratio) {
+    text_printf(out,
+                ratio >= 99.95    ? "%.0f"
+                : ratio >= 9.995  ? "%.1f"
+                : ratio >= 0.0995 ? "%.2f"
+                                  : "%#.2g",
+                ratio);
+}
+
 void add_ratio(text *out, double ratio) {
     if (!isnan(ratio)) {
-        text_printf(out,
-                    ratio >= 99.95    ? "%.0fx"
-                    : ratio >= 9.995  ? "%.1fx"
-                    : ratio >= 0.0995 ? "%.2fx"
-                                      : "%#.2gx",
-                    ratio);
+        add_factor(out, ratio);
+        text_add(out, "x");
+    }
+}
+
+void add_interval(text *out, const judgement *j) {
+    if (j->verdict != VERDICT_NONE) {
+        add_factor(out, j->low);
+        text_add(out, " to ");
+        add_factor(out, j->high);
     }
 }
 
@@ -139,7 +152,7 @@ table standings_view(const comparison *c, size_t most) {
             add_ratio(&value, e->ratio);
         }
         table_take_figure(&t, &value);
-        table_add(&t, text_cell(e->failed > 0 ? "" : verdict_name(e->verdict)));
+        table_add(&t, text_cell(e->failed > 0 ? "" : VERDICT_NAMES[e->judged.verdict]));
         if (l) {
             add_line_name(&value, c, l, e);
         }
@@ -150,16 +163,14 @@ table standings_view(const comparison *c, size_t most) {
     return t;
 }
 
-static bool has_ratio(const comparison *c, size_t g) {
-    return c->against_median || c->groups[g].family != g;
-}
-
 static bool is_shown(const comparison *c, const line *l, side_by_side which) {
     for (size_t i = 0; i < which.count; i++) {
         const entry *const e = &l->entries[which.groups[i]];
-        if (which.changes_only ? e->verdict == VERDICT_FASTER || e->verdict == VERDICT_SLOWER ||
-                                     has_newly_failed(c, l, which.groups[i])
-                               : e->best != NULL) {
+        const verdict v = e->judged.verdict;
+        const bool changed = v == VERDICT_FASTER || v == VERDICT_SLOWER ||
+                             (which.doubts_too && v == VERDICT_INCONCLUSIVE) ||
+                             has_newly_failed(c, l, which.groups[i]);
+        if (which.changes_only ? changed : e->best != NULL) {
             return true;
         }
     }
@@ -185,10 +196,16 @@ static void add_entry(table *t, const comparison *c, const line *l, size_t g) {
         text_add(&value, "-");
     }
     table_take_figure(t, &value);
-    if (has_ratio(c, g)) {
+    if (group_is_subject(c, g)) {
         add_ratio(&value, e->ratio);
         table_take_figure(t, &value);
-        table_add(t, text_cell(verdict_name(e->verdict)));
+        add_interval(&value, &e->judged);
+        table_take_figure(t, &value);
+        table_add(t, text_cell(VERDICT_NAMES[e->judged.verdict]));
+        if (e->judged.repeats_needed > 0) {
+            text_printf(&value, "%zu repeats", e->judged.repeats_needed);
+        }
+        table_take_figure(t, &value);
     }
     text_free(&value);
 }
@@ -205,7 +222,8 @@ table side_by_side_view(const comparison *c, side_by_side which) {
         add_shortened(&value, name, which.name_width - value.length);
         string_list_add(&t.headings, value.bytes);
         text_clear(&value);
-        table_add_headings(&t, has_ratio(c, which.groups[i]) ? "ratio,verdict" : "");
+        table_add_headings(&t, group_is_subject(c, which.groups[i]) ? "ratio,interval,verdict,needs"
+                                                                    : "");
     }
     for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
         if (!is_shown(c, l, which)) {

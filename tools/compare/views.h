@@ -1,20 +1,8 @@
-// A comparison as tables. The caller frees each.
+// A comparison as tables for people. The caller frees each.
 #pragma once
 
-#include "compare/comparison.h"
+#include "compare/model.h"
 #include "table/table.h"
-
-// What the long form has beyond the columns of a result file.
-#define LONG_EXTRAS "group baseline ratio verdict repeats failed_points size_class file"
-
-// ---- For programs (csv_views.c)
-
-// A row for each line and group. `columns` may be empty, for the usual ones.
-table long_view(const comparison *c, const string_list *columns);
-// A row for each line, with a column of figures for each group.
-table wide_view(const comparison *c);
-
-// ---- For people (views.c)
 
 // What each group is.
 table groups_view(const comparison *c);
@@ -27,10 +15,14 @@ typedef struct {
     size_t count;
     size_t name_width; // longer names are shortened and numbered as in groups_view
     bool changes_only; // only lines with a verdict of faster or slower, or a new failure
+    bool doubts_too;   // and those that are inconclusive
 } side_by_side;
 
 table side_by_side_view(const comparison *c, side_by_side which);
 
+cell count_unless_zero(size_t count);
+// Adds "0.95 to 0.99", or nothing without a verdict.
+void add_interval(text *out, const judgement *j);
 // Adds "0.97x", or nothing for NAN.
 void add_ratio(text *out, double ratio);
 // Adds the sizes that these groups have on the line: "1 GiB / 256 MiB".

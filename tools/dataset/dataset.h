@@ -19,9 +19,11 @@ typedef struct {
     result *failure; // a failed row, even one that was made good; or NULL
     size_t repeats;  // that were ok
     size_t failures;
-    const double *speeds; // of the ok repeats, ascending, as multiples of the pooled speed
-    // The same by the geometric mean of median_ns and min_ns; NULL if a repeat lacks either.
-    const double *steadied;
+    const double *speeds; // of the ok repeats, by their number, as multiples of the pooled speed
+    // As shares of a repeat's time, or 0: the standard deviation of its samples, and the standard
+    // error of their median.
+    double scatter, sampling_error;
+    uint64_t turns;  // equal where the ok repeats have the same runs and numbers; 0 without run_id
     size_t file;     // among the input's files
     size_t section;  // how many headers came before it, in all files
     int64_t started; // sorts by time; 0 when the date is missing or ambiguous
@@ -61,9 +63,6 @@ bool measurement_beats(const measurement *a, const measurement *b);
 // How many times as fast `a` is as `b`: by rates in one unit, else by time at equal sizes, else
 // NAN.
 double speed_ratio(const result *a, const result *b);
-
-// There must be at least one value.
-double median_of_sorted(const double *values, size_t count);
 
 // Sorts the values. NAN when there are none.
 double median_of(double *values, size_t count);

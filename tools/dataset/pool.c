@@ -6,7 +6,7 @@
 #include "dataset/point.h"
 #include "dataset/repeat.h"
 
-enum { MEDIAN = 0, MINIMUM = 3 }; // places in TIMINGS
+enum { MEDIAN, CI_LOW, CI_HIGH, STDDEV = 6 }; // places in TIMINGS
 
 static const size_t TIMINGS[TIMING_COUNT] = {
     offsetof(result, median_ns), offsetof(result, ci_low_ns), offsetof(result, ci_high_ns),
@@ -27,16 +27,12 @@ static int by_value(const void *a, const void *b) {
     return ORDER(*(const double *)a, *(const double *)b);
 }
 
-double median_of_sorted(const double *values, size_t count) {
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
 double median_of(double *values, size_t count) {
     if (count == 0) {
         return NAN;
     }
     qsort(values, count, sizeof *values, by_value);
-    return median_of_sorted(values, count);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
 // A row that was read twice, as from files that overlap, is no second repeat.
@@ -153,35 +149,37 @@ static double pooled_bandwidth(const repeat_list *list) {
     return median_of(list->values, count);
 }
 
-// Sets the figure, `speeds` and `steadied` from the repeats' figures if those are alike, else from
-// their times.
+// Sets the figure and `speeds` from the repeats' figures if those are alike, else from their times.
 static void pool_figures(measurement *m, const repeat_list *list, arena *memory) {
     figure pooled = {.unit = UNIT_NS};
     const bool alike = share_a_unit(list, &pooled.unit);
     double *const speeds = arena_take(memory, list->count * sizeof *speeds);
-    double *const steadied = arena_take(memory, list->count * sizeof *steadied);
-    bool all_steadied = true;
     for (size_t i = 0; i < list->count; i++) {
         const repeat *const r = list->items[i];
         if (r->status == STATUS_OK && (alike || r->timings[MEDIAN] >= 0)) {
-            const double median_ns = (double)MAX(r->timings[MEDIAN], 1);
-            all_steadied &= r->timings[MINIMUM] > 0 && r->timings[MINIMUM] <= r->timings[MEDIAN];
-            steadied[m->repeats] = sqrt(median_ns / (double)MAX(r->timings[MINIMUM], 1));
-            list->values[m->repeats] = alike ? r->figure.value : median_ns;
-            speeds[m->repeats] = list->values[m->repeats];
+            speeds[m->repeats] = alike ? r->figure.value : (double)MAX(r->timings[MEDIAN], 1);
+            list->values[m->repeats] = speeds[m->repeats];
+            m->turns = r->run ? hash_bytes(m->turns ^ r->run, &r->number, sizeof r->number) : 0;
             m->repeats++;
         }
     }
     pooled.value = median_of(list->values, m->repeats);
     for (size_t i = 0; i < m->repeats; i++) {
         speeds[i] = figure_ratio((figure){speeds[i], pooled.unit}, pooled);
-        steadied[i] *= speeds[i];
     }
-    qsort(speeds, m->repeats, sizeof *speeds, by_value);
-    qsort(steadied, m->repeats, sizeof *steadied, by_value);
     figure_put(&m->row, pooled);
     m->speeds = speeds;
-    m->steadied = all_steadied ? steadied : NULL;
+}
+
+static void pool_spread(measurement *m, const repeat_list *list) {
+    const double ERRORS_IN_THE_INTERVAL = 2 * 1.96;
+    const double median_ns = (double)MAX(m->row.median_ns, 1);
+    const int64_t low_ns = pooled_timing(list, CI_LOW);
+    const int64_t high_ns = pooled_timing(list, CI_HIGH);
+    m->scatter = fmax((double)pooled_timing(list, STDDEV), 0) / median_ns;
+    if (low_ns > 0 && high_ns > low_ns) {
+        m->sampling_error = log((double)high_ns / (double)low_ns) / ERRORS_IN_THE_INTERVAL;
+    }
 }
 
 size_t measurement_pool(measurement *m, arena *memory) {
@@ -192,6 +190,7 @@ size_t measurement_pool(measurement *m, arena *memory) {
     m->row.median_ns = pooled_timing(&list, MEDIAN);
     m->row.gb_per_s = pooled_bandwidth(&list);
     pool_figures(m, &list, memory);
+    pool_spread(m, &list);
     if (m->failure && has_standing_failure(&list)) {
         const char *const notes = m->row.notes;
         m->row = *m->failure;

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "commands.h"
+#include "compare/groups.h"
+#include "compare/names.h"
 #include "summary/survey.h"
 #include "table/table.h"
 

@@ -25,6 +25,9 @@ void add_markup_text(text *out, const char *string) {
         const char *const special = strchr(SPECIAL, *string);
         if (special) {
             text_add(out, ENTITIES[special - SPECIAL]);
+        } else if (strncmp(string, "\xef\xbf", 2) == 0 && (unsigned char)string[2] >= 0xbe) {
+            text_add(out, "\ufffd"); // XML forbids U+FFFE and U+FFFF
+            string += 2;
         } else {
             text_add_bytes(out, string, 1);
         }
