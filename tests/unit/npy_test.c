@@ -60,7 +60,9 @@ static npy_header parse(const char *dictionary, const char *message) {
     text file = {0};
     text problem = {0};
     npy_header read;
-    text_printf(&file, "\x93NUMPY\2%c%c%c%c%c%s", 0, (char)strlen(dictionary), 0, 0, 0, dictionary);
+    text_add(&file, "\x93NUMPY");
+    text_add_bytes(&file, (uint8_t[]){2, 0, (uint8_t)strlen(dictionary), 0, 0, 0}, 6);
+    text_add(&file, dictionary);
     const bool valid =
         npy_parse(&read, file.bytes, file.length, (int64_t)file.length + 24, &problem);
     if (message ? valid || !strstr(text_string(&problem), message) : !valid) {
