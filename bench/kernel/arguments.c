@@ -137,10 +137,10 @@ static bool open_files(argument *out, char *files, text *problem) {
 }
 
 static bool parse_fields(argument *out, char *rest, text *problem) {
-    const char *field = strsep(&rest, ":");
+    const char *field = cut_field(&rest, ":");
     const int role = choice_index("in out inout scratch local", field);
     out->role = role < 0 ? ROLE_VALUE : (argument_role)role;
-    field = role < 0 ? field : strsep(&rest, ":");
+    field = role < 0 ? field : cut_field(&rest, ":");
     int64_t lanes = 0;
     out->type = field ? scalar_type_named(field, &lanes) : NULL;
     if (!out->type || !rest) {
@@ -152,7 +152,7 @@ static bool parse_fields(argument *out, char *rest, text *problem) {
     if (out->role == ROLE_VALUE) {
         return parse_value(out, rest, problem);
     }
-    field = strsep(&rest, ":");
+    field = cut_field(&rest, ":");
     int64_t count = 0;
     const char *const per_item = out->role == ROLE_LOCAL ? "group" : "global";
     if (strcasecmp(field, per_item) != 0 &&

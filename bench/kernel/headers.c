@@ -8,7 +8,7 @@
 enum { MOST_HEADERS = 256 };
 
 bool read_source_file(const char *path, text *out) {
-    FILE *const file = fopen(path, "rbe");
+    FILE *const file = fopen(path, "rb");
     if (!file) {
         return false;
     }

@@ -1,21 +1,18 @@
 #include "base/base.h"
 
-#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "os/basics.h"
 
 static const char *program_name = "clsweep";
 
 void program_start(const char *name) {
     program_name = name;
-    // A thread's own locale survives a driver that calls setlocale.
-    static locale_t fixed;
-    fixed = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    uselocale(fixed);
+    os_start_program();
 }
 
 __attribute__((format(printf, 1, 0))) static void complain_with(const char *format, va_list args) {

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
+
+#include "os/basics.h"
 
 const char *text_string(const text *t) {
     return t->bytes ? t->bytes : "";
@@ -60,17 +60,48 @@ void text_join(text *t, const char *separator, const char *word) {
     text_add(t, word);
 }
 
+// The length of the UTF-8 character at `at`, or 0 if it is none: cut short, spelled too long, a
+// surrogate, or past the end of Unicode.
+static size_t read_character(const char *at, uint32_t *code) {
+    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *const bytes = (const unsigned char *)at;
+    const size_t length = bytes[0] < 0x80   ? 1
+                          : bytes[0] < 0xc0 ? 0
+                          : bytes[0] < 0xe0 ? 2
+                          : bytes[0] < 0xf0 ? 3
+                                            : 4;
+    *code = length == 1 ? bytes[0] : bytes[0] & (0xffU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        *code = *code << 6 | (bytes[i] & 0x3fU);
+    }
+    return *code >= LEAST[length] && *code <= 0x10ffff && (*code < 0xd800 || *code > 0xdfff)
+               ? length
+               : 0;
+}
+
+bool is_utf8(const char *string) {
+    uint32_t code = 0;
+    for (size_t length = 1; *string && length > 0; string += length) {
+        length = read_character(string, &code);
+    }
+    return !*string;
+}
+
 // Adds the character at `at` or an escape for its first byte, and returns the bytes consumed.
 static size_t add_clean_character(text *t, const char *at) {
-    wchar_t wide = 0;
-    const int length = mbtowc(&wide, at, MB_CUR_MAX);
-    const bool harmless = wide == L'\n' || wide == L'\t' || !iswcntrl((wint_t)wide);
-    if (length <= 0 || wide > 0x10ffff || !harmless) {
+    uint32_t code = 0;
+    const size_t length = read_character(at, &code);
+    const bool is_control =
+        code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0x2028 || code == 0x2029;
+    if (length == 0 || (is_control && code != '\n' && code != '\t')) {
         text_printf(t, "\\x%02x", (unsigned char)*at);
         return 1;
     }
-    text_add_bytes(t, at, (size_t)length);
-    return (size_t)length;
+    text_add_bytes(t, at, length);
+    return length;
 }
 
 void text_add_clean(text *t, const char *string) {
@@ -123,14 +154,54 @@ void copy_line(char *field, size_t size, const char *string) {
     text_free(&line);
 }
 
+const char *find_in_any_case(const char *string, const char *part) {
+    const size_t length = strlen(part);
+    while (strncasecmp(string, part, length) != 0) {
+        if (!*string++) {
+            return NULL;
+        }
+    }
+    return string;
+}
+
+// A run that starts with 0 is no number here, so the 05 of 1.05 comes before the 1 of 1.1.
+static size_t number_length(const char *at) {
+    return *at == '0' ? 0 : strspn(at, "0123456789");
+}
+
+int compare_naturally(const char *a, const char *b) {
+    size_t same = 0;
+    while (a[same] && a[same] == b[same]) {
+        same++;
+    }
+    size_t start = same;
+    while (start > 0 && isdigit((unsigned char)a[start - 1])) {
+        start--;
+    }
+    const size_t first = number_length(a + start);
+    const size_t second = number_length(b + start);
+    if (first > 0 && second > 0 && first != second) {
+        return first < second ? -1 : 1;
+    }
+    return (unsigned char)a[same] - (unsigned char)b[same];
+}
+
+char *cut_field(char **rest, const char *separators) {
+    char *const field = *rest;
+    char *const end = field ? strpbrk(field, separators) : NULL;
+    *rest = end ? end + 1 : NULL;
+    if (end) {
+        *end = '\0';
+    }
+    return field;
+}
+
 static size_t width_of(const char *string, size_t bytes) {
     size_t width = 0;
-    wchar_t wide = 0;
-    for (int length = 0; bytes > 0 && (length = mbtowc(&wide, string, bytes)) > 0;
-         string += length) {
-        const int columns = wcwidth(wide);
-        width += columns < 0 ? 1 : (size_t)columns;
-        bytes -= (size_t)length;
+    uint32_t code = 0;
+    for (size_t at = 0, length = 0; at < bytes && (length = read_character(string + at, &code)) > 0;
+         at += length) {
+        width += os_character_columns(code);
     }
     return width;
 }

@@ -40,6 +40,18 @@ void text_add_shell_word(text *t, const char *word);
 // Copies `string` as one clean line into a fixed field, cutting between characters.
 void copy_line(char *field, size_t size, const char *string);
 
+bool is_utf8(const char *string);
+
+// Where `part` first stands in `string`, in any case of its ASCII letters, or NULL.
+const char *find_in_any_case(const char *string, const char *part);
+
+// Like strcmp, with each run of digits taken as a number: node9 comes before node10.
+int compare_naturally(const char *a, const char *b);
+
+// Ends `*rest` at the first of `separators` and returns it. `*rest` becomes what follows, or NULL
+// after the last field. Returns NULL from then on.
+char *cut_field(char **rest, const char *separators);
+
 // Terminal columns that clean text takes.
 size_t display_width(const char *string);
 // The bytes of a line up to the end of the last word that fits `width`, or of its first word.

@@ -141,7 +141,7 @@ static void print_page(const command_line *command, const page_form *form) {
         text_printf(&body, "\n\n%s", command->description);
     }
     for (char *rest = body.bytes; rest;) {
-        form->line(strsep(&rest, "\n"));
+        form->line(cut_field(&rest, "\n"));
     }
     text_free(&body);
     for (const option_group *group = command->groups; group->options; group++) {

@@ -126,7 +126,7 @@ static bool decode_text(decoder *d, size_t index, const char *field, const char 
     if (!*at) {
         return true;
     }
-    if (mbstowcs(NULL, field, 0) == (size_t)-1) {
+    if (!is_utf8(field)) {
         return refuse(cause, index, field, "which is not UTF-8. Save the file as CSV in UTF-8.");
     }
     text_clear(&d->cleaned[index]);

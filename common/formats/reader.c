@@ -213,7 +213,7 @@ bool results_read_file(const char *path, const read_request *request, text *prob
     if (strcmp(path, "-") == 0) {
         return results_read_stream(stdin, "standard input", request, problem);
     }
-    FILE *const stream = fopen(path, "re");
+    FILE *const stream = fopen(path, "rb");
     if (!stream) {
         text_printf(problem, "cannot read %s: %s", path, strerror(errno));
         return false;

@@ -38,8 +38,8 @@ static int64_t sortable_time(const char *date) {
     const char *const DIGITS = "0123456789";
     const size_t leading = strspn(date, DIGITS);
     const char separator = date[leading];
-    const bool after_noon = strcasestr(date, "pm") != NULL;
-    const bool twelve_hours = after_noon || strcasestr(date, "am");
+    const bool after_noon = find_in_any_case(date, "pm") != NULL;
+    const bool twelve_hours = after_noon || find_in_any_case(date, "am");
     int64_t n[6] = {0};
     for (size_t i = 0; i < COUNT_OF(n); i++, date += strcspn(date, DIGITS)) {
         for (int digits = 0; digits < 4 && *date >= '0' && *date <= '9'; digits++) {

@@ -97,7 +97,7 @@ static bool cell_matches(const condition *c, cell value, const char *typed) {
         return !*typed;
     }
     if (value.kind == CELL_TEXT) {
-        return c->by_part && *typed ? strcasestr(value.string, typed) != NULL
+        return c->by_part && *typed ? find_in_any_case(value.string, typed) != NULL
                                     : strcasecmp(value.string, typed) == 0;
     }
     if (value.kind == CELL_RATE) {

@@ -12,7 +12,7 @@ static int first_difference(const int *orders, size_t count) {
 }
 
 int order_text(const char *a, const char *b) {
-    return a == b ? 0 : strverscmp(a, b);
+    return a == b ? 0 : compare_naturally(a, b);
 }
 
 #define FIRST_DIFFERENCE(...)                                                                      \

@@ -44,7 +44,7 @@ static step step_of(const axis *a, const result *row) {
 }
 
 static int order_steps(const step *a, const step *b) {
-    return a->size != b->size ? ORDER(a->size, b->size) : strverscmp(a->label, b->label);
+    return a->size != b->size ? ORDER(a->size, b->size) : compare_naturally(a->label, b->label);
 }
 
 // Adds the row's step if it is new.

@@ -26,7 +26,7 @@ typedef enum { ANYWHERE, IN_PATHS } reach;
 
 // Returns `string` itself when it does not name the host.
 static const char *without_host(arena *memory, const char *string, const host *h, reach where) {
-    if (!strcasestr(string, h->brief)) {
+    if (!find_in_any_case(string, h->brief)) {
         return string;
     }
     text out = {0};

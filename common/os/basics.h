@@ -1,0 +1,11 @@
+// What base/ needs of the operating system. It stands apart because os.h builds on base/.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Makes numbers, text and the standard streams behave the same everywhere: see program_start.
+void os_start_program(void);
+
+// The terminal columns that a Unicode character takes.
+size_t os_character_columns(uint32_t code);
