@@ -44,3 +44,20 @@ void image_fetch(scope *s, const image *from, const buffer *to) {
 void kernel_add_image(scope *s, kernel *k, const image *argument) {
     kernel_add_value(s, k, &argument->object, sizeof argument->object);
 }
+
+static void release_sampler(scope *s, void *resource) {
+    scope_check(s, clReleaseSampler(resource), "clReleaseSampler");
+}
+
+void kernel_add_sampler(scope *s, kernel *k, bool normalized, cl_addressing_mode addressing,
+                        cl_filter_mode filter) {
+    if (!scope_ok(s)) {
+        return;
+    }
+    cl_int code = CL_SUCCESS;
+    cl_sampler made =
+        scope_own(s, release_sampler,
+                  clCreateSampler(s->session->context, normalized, addressing, filter, &code));
+    scope_check(s, code, "clCreateSampler");
+    kernel_add_value(s, k, &made, sizeof made);
+}

@@ -19,3 +19,6 @@ void image_fetch(scope *s, const image *from, const buffer *to);
 
 // Sets the next argument.
 void kernel_add_image(scope *s, kernel *k, const image *argument);
+// The same with a new sampler, which the scope owns.
+void kernel_add_sampler(scope *s, kernel *k, bool normalized, cl_addressing_mode addressing,
+                        cl_filter_mode filter);

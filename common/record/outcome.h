@@ -13,8 +13,10 @@ typedef enum {
     NOTE_LOOPED = 1 << 5,
     NOTE_SPLIT = 1 << 6,
     NOTE_UNVERIFIED = 1 << 7,
+    NOTE_PARTIAL = 1 << 8,
+    NOTE_ALL_NAN = 1 << 9,
 } note_flag;
-enum { NOTE_COUNT = 8 };
+enum { NOTE_COUNT = 10 };
 extern const char *const NOTE_NAMES[NOTE_COUNT];
 
 // One run. Event times are ABSENT when the stamps cannot be trusted.
@@ -26,7 +28,7 @@ typedef struct {
     int64_t median_ns, ci_low_ns, ci_high_ns, min_ns, p95_ns, mean_ns, stddev_ns, samples;
 } statistics;
 
-enum { DETAIL_BYTES = 600 };
+enum { DETAIL_BYTES = 600, RERUN_BYTES = 2000, FIRST_EDITION = 1 };
 
 // The figures hold only when the status is ok.
 typedef struct {
@@ -37,6 +39,9 @@ typedef struct {
     statistics time;
     int64_t wall_ns, queued_ns, first_ns, build_ns, bytes_moved;
     char detail[DETAIL_BYTES];
+    // Of its problem's reference (see plan.problem): one more each time that was found incomplete.
+    uint32_t edition;
+    char rerun[RERUN_BYTES]; // what the point's command also needs, to fail again when run alone
 } outcome;
 
 // An outcome that is not ok.

@@ -48,6 +48,7 @@ void jobs_free(job_list *jobs, const settings *s) {
             sweep_free(&jobs->items[i].sweeps[b]);
         }
         findings_free(&jobs->items[i].found);
+        editions_free(&jobs->items[i].judged);
     }
     free(jobs->items);
 }

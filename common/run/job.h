@@ -1,6 +1,7 @@
 // The work on one device: a sweep for each benchmark, and what is learned along the way.
 #pragma once
 
+#include "run/editions.h"
 #include "run/settings.h"
 #include "summary/findings.h"
 #include "sweep/sweep.h"
@@ -10,6 +11,7 @@ typedef struct {
     sweep sweeps[MOST_BENCHMARKS]; // in the order of the settings; some may be empty
     int64_t points;
     findings found;
+    editions judged;
     int timeouts_in_a_row;
     bool has_references; // of a resumed sweep
     double drift;        // speed at the end over speed at the start, where that changed; else 0

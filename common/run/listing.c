@@ -81,7 +81,7 @@ exit_status list_points(const settings *s, const job_list *jobs) {
     if (s->resume) {
         text path = {0};
         add_file_name(&path, s->output, text_string(&l.rows.host));
-        earlier_rows_load(&l.earlier, text_string(&path));
+        earlier_rows_load(&l.earlier, text_string(&path), s);
         text_free(&path);
     }
     const bool shown = show_all(&l, jobs);

@@ -1,6 +1,7 @@
 #include "run/pass.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_TIMEOUTS_IN_A_ROW = 3 };
 
@@ -54,7 +55,8 @@ static bool ask_again(pass *p, request_kind kind, choice c, const plan *planned,
         return false;
     }
     if (status_is_failure((row_status)o->status)) {
-        const outcome failed = outcome_failed(o->status, "%s, %s", occasion, o->detail);
+        outcome failed = outcome_failed(o->status, "%s, %s", occasion, o->detail);
+        memcpy(failed.rerun, o->rerun, sizeof failed.rerun);
         record(p, c, &failed);
     }
     return o->status == STATUS_OK;
@@ -79,6 +81,26 @@ static void recover_references(pass *p, size_t sweep_index) {
         if (found && found->unverified && planned.problem) {
             ask_again(p, REQUEST_MEASURE, c, &planned, "when run again as the reference",
                       &(outcome){0});
+        }
+        plan_free(&planned);
+    }
+}
+
+static void note_edition(pass *p, choice c, uint64_t problem, row_status status, uint32_t edition) {
+    if (problem && status == STATUS_OK) {
+        editions_add(&p->job->judged, (judged_point){c, problem, edition});
+    }
+}
+
+// A row that agreed with an incomplete reference must not win, so a later row says that it is
+// wrong.
+static void judge_outdated_rows(pass *p, uint64_t problem, uint32_t edition) {
+    for (choice c; !supervisor_must_stop(p->all) &&
+                   editions_take_outdated(&p->job->judged, problem, edition, &c);) {
+        plan planned = plan_for(p, c);
+        outcome again;
+        if (ask_again(p, REQUEST_MEASURE, c, &planned, "when judged again", &again)) {
+            note_edition(p, c, problem, STATUS_OK, edition);
         }
         plan_free(&planned);
     }
@@ -109,6 +131,8 @@ static void measure(pass *p, const waiting_point *w, const plan *planned) {
     if (o.status == STATUS_OK && p->while_kept) {
         p->while_kept(p, planned);
     }
+    note_edition(p, w->chosen, planned->problem, (row_status)o.status, o.edition);
+    judge_outdated_rows(p, planned->problem, o.edition);
 }
 
 // Takes as many points as go through the rounds together, and takes them through all but the last.
@@ -147,6 +171,7 @@ bool pass_step(pass *p) {
         all->tally.statuses[found->status]++;
         all->tally.resumed++;
         found->resumed_for = &p->job->found;
+        note_edition(p, w->chosen, planned.problem, found->status, FIRST_EDITION);
         if (p->order->observe) {
             p->order->observe(p->order, w->chosen, NULL);
         }

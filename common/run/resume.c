@@ -11,14 +11,30 @@ static uint64_t key_of(const result *row) {
     return hash_string(hash_string(hash_bytes(0, parts, sizeof parts), row->driver), row->label);
 }
 
-static void remember(const result *row, void *context) {
+// Spells the row as this run would. False if it cannot apply to this run.
+static bool bring_up_to_date(earlier_rows *earlier, result *row) {
+    for (size_t i = 0; i < earlier->settings->benchmark_count && row->schema == 1; i++) {
+        const benchmark *const b = earlier->settings->benchmarks[i];
+        if (b->update_params && strcmp(b->name, row->benchmark) == 0) {
+            text_clear(&earlier->params);
+            const bool applies = b->update_params(row, &earlier->params);
+            row->params = text_string(&earlier->params);
+            return applies;
+        }
+    }
+    return true;
+}
+
+static void remember(const result *as_read, void *context) {
     earlier_rows *const earlier = context;
-    if (row->status == STATUS_SKIPPED && strcmp(row->detail, GIVEN_UP) == 0) {
+    result row = *as_read;
+    if ((row.status == STATUS_SKIPPED && strcmp(row.detail, GIVEN_UP) == 0) ||
+        !bring_up_to_date(earlier, &row)) {
         return;
     }
     earlier->rows = room_for_one_more(earlier->rows, earlier->count, sizeof *earlier->rows);
-    earlier->rows[earlier->count] = (earlier_row){key_of(row), (uint32_t)earlier->count,
-                                                  row->status, result_has_note(row, "unverified")};
+    earlier->rows[earlier->count] = (earlier_row){key_of(&row), (uint32_t)earlier->count,
+                                                  row.status, result_has_note(&row, "unverified")};
     earlier->count++;
 }
 
@@ -47,7 +63,8 @@ static void keep_one_for_each_key(earlier_rows *earlier) {
     earlier->count = kept + 1;
 }
 
-void earlier_rows_load(earlier_rows *earlier, const char *path) {
+void earlier_rows_load(earlier_rows *earlier, const char *path, const settings *s) {
+    earlier->settings = s;
     text problem = {0};
     if (!results_read(path, "benchmark variant status repeat host label device driver", remember,
                       earlier, &problem)) {
@@ -72,10 +89,12 @@ bool earlier_row_stands(const earlier_row *found, const plan *planned, bool retr
     return found && (!retry_failed || found->status == STATUS_OK || planned->skip.length > 0);
 }
 
-static void recall(const result *row, void *context) {
-    const earlier_row *const found = earlier_rows_find(context, row);
-    if (found && found->resumed_for && found->status == row->status) {
-        findings_add(found->resumed_for, row);
+static void recall(const result *as_read, void *context) {
+    result row = *as_read;
+    const earlier_row *const found =
+        bring_up_to_date(context, &row) ? earlier_rows_find(context, &row) : NULL;
+    if (found && found->resumed_for && found->status == row.status) {
+        findings_add(found->resumed_for, &row);
     }
 }
 
@@ -89,4 +108,5 @@ void earlier_rows_recall(earlier_rows *earlier, const char *path) {
 
 void earlier_rows_free(earlier_rows *earlier) {
     free(earlier->rows);
+    text_free(&earlier->params);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/result.h"
+#include "run/settings.h"
 #include "summary/findings.h"
 #include "sweep/plan.h"
 
@@ -20,10 +21,12 @@ typedef struct {
 typedef struct {
     earlier_row *rows;
     size_t count;
+    const settings *settings; // borrowed
+    text params;              // of the row being read
 } earlier_rows;
 
 // Ends the program when the file cannot be read.
-void earlier_rows_load(earlier_rows *earlier, const char *path);
+void earlier_rows_load(earlier_rows *earlier, const char *path, const settings *s);
 
 // The file's row for this point, device, driver, label and repeat, or NULL. Of several, it
 // is the last that was not skipped.

@@ -127,6 +127,8 @@ const result *row_begin(row_maker *maker, const plan *planned, int64_t repeat) {
 const result *row_finish(row_maker *maker, const outcome *measured) {
     result *const row = &maker->record;
     outcome_describe(measured, row, &maker->notes);
+    text_add_clean(&maker->command, measured->rerun);
+    row->command = text_string(&maker->command);
     if (row->status == STATUS_OK) {
         row->operations = maker->operations;
         figure_put(row, figure_derived(row, maker->unit));

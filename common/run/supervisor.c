@@ -11,7 +11,7 @@ void supervisor_open(supervisor *all, const settings *s, const job_list *jobs) {
     view_open(&all->view, s, jobs);
     files_open(&all->files, s, text_string(&all->rows.host));
     if (s->resume) {
-        earlier_rows_load(&all->earlier, all->files.results.path);
+        earlier_rows_load(&all->earlier, all->files.results.path, s);
     }
     all->progress = progress_for(jobs->rows, s->quiet);
 }

@@ -64,6 +64,8 @@ typedef struct {
     // For an axis that a benchmark makes from its own options, such as a macro. Every variant goes
     // through all of the values, a point holds their position, and the plan spells them.
     const string_list *values;
+    // It says what is computed, and not how. Each combination of such axes is one problem.
+    bool states_problem;
 } axis;
 
 extern const axis AXES[AXIS_OWN];

@@ -25,6 +25,8 @@ typedef struct {
     trial_step verify;        // optional, after that run and before declared outputs are checked
     figure_unit unit;         // of plan.bytes_moved, or else of plan.operations
     bool on_host;             // runs once, with no OpenCL
+    // It gives each problem's right answer, at the first value of every other axis. It comes first.
+    bool is_reference;
 } variant;
 
 enum { GPU_ONLY = 1 << 0, CPU_ONLY = 1 << 1, FULL_ONLY = 1 << 2, QUICK_ONLY = 1 << 3 };
@@ -79,6 +81,9 @@ typedef struct {
     void (*source)(const plan *planned, text *out);
     // Optional. Adds closing lines that need more than the rows; bench/answers has the others.
     void (*add_hints)(const findings *found, text *out);
+    // Optional, for --resume, where rows of schema 1 spelled their params otherwise. Adds today's
+    // spelling to `params`, or returns false if the row does not apply to this run.
+    bool (*update_params)(const result *old_row, text *params);
 } benchmark;
 
 // bench/CMakeLists.txt holds the name and the summary, for the `clsweep` command to share.
