@@ -1,24 +1,21 @@
-# Curves over the size of the buffer: bandwidth, or time with the break-even sizes.
+# Curves over a size: a rate or a time, with marks at some sizes.
 #   $points   size, figure: one block for each curve
 #   $curves   text, colour, dash
 #   $ticks    size, text
 #   $marks    size, text: vertical lines
-#   is_time, is_wide, mark_count, key_width, first_size, last_size
+#   is_time, is_wide, mark_count, key_width, first_size, last_size, axis_text, size_text
 set logscale x 2
 set xrange [first_size / 1.3:last_size * 1.3]
-set xlabel "size of one buffer"
+set xlabel word_at(size_text)
 set xtics ()
 unset mxtics
 do for [i = 1:|$ticks|] {
     set xtics add (word_at(word($ticks[i], 2)) real(word($ticks[i], 1)))
 }
 if (is_time) {
-    set logscale y
-    set ylabel "time (lower is better)"
-    set ytics ("1 ns" 1, "10 ns" 1e1, "100 ns" 1e2, "1 µs" 1e3, "10 µs" 1e4, "100 µs" 1e5, \
-               "1 ms" 1e6, "10 ms" 1e7, "100 ms" 1e8, "1 s" 1e9, "10 s" 1e10, "100 s" 1e11)
+    eval time_axis(is_wide)
 } else {
-    set ylabel "bandwidth (GB/s)"
+    set ylabel word_at(axis_text)
     if (is_wide) { set logscale y; set format y "%g" } else { set yrange [0:*] }
 }
 set rmargin key_width + 10

@@ -1,18 +1,18 @@
 # Devices side by side: a row for each kind of work, with a marker for each device.
-#   $points   GB/s, row, text, side for the text (-1, 0 for none, 1): one block for each series
+#   $points   figure, row, text, side for the text (-1, 0 for none, 1): one block for each series
 #   $series   text, colour
 #   $rows     row, text
-#   rows, label_width, low, high
+#   rows, label_width, low, high, axis_text
 set lmargin label_width + 3
 set rmargin 4
 set bmargin 5 + 1.25 * |$series|
 set logscale x
 set xrange [low / 1.8:high * 1.8]
-set format x "%g"
-set xlabel "bandwidth (GB/s, logarithmic)"
+set format x "%.8g"
+set xlabel word_at(axis_text)
 if (high / low < 300) {
     set xtics ()
-    do for [power = -4:5] {
+    do for [power = -4:7] {
         set xtics add (1 * 10.0**power, 2 * 10.0**power, 5 * 10.0**power)
     }
 }

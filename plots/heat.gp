@@ -2,7 +2,7 @@
 #   $cells    column, row, figure, its text, 1 if it is the best, 1 if a point there failed
 #   $gaps     column, row, text, 1 if it failed: cells with no figure
 #   $columns, $rows    position and text of each tick
-#   columns, rows, high, is_time, labelled; word 4 is the unit
+#   columns, rows, high, is_time, labelled, axis_text
 set lmargin 15
 set rmargin 14
 set bmargin 4
@@ -29,7 +29,7 @@ set palette defined (0 "#440154", 1 "#3b528b", 2 "#21918c", 3 "#5ec962", 4 "#fde
 set palette maxcolors 64
 if (is_time) { set palette negative }
 set cbrange [0:high]
-set cblabel word_at(4) offset 1, 0
+set cblabel word_at(axis_text) offset 1, 0
 is_light(figure) = (figure > 0.5 * high) != is_time
 ink_on(figure) = is_light(figure) ? 0x000000 : 0xffffff
 only_if(flag, value) = flag != 0 ? value : NaN

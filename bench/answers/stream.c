@@ -11,7 +11,7 @@ static const answer CLOSING[] = {
     { .variants = (variant), .memory = "device", .best = BEYOND_CACHES }
 
 static const summary_line LINES[] = {
-    {"memory-read", 200, OF_MEMORY("read"), .roof = ROOF_OF_BANDWIDTH},
+    {"memory-read", 200, OF_MEMORY("read"), .roof = ROOF_OF_MEMORY},
     {"memory-copy", 220, OF_MEMORY("copy"), {{"triad", OF_MEMORY("triad")}}},
     {0},
 };

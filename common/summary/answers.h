@@ -25,7 +25,7 @@ void answer_cache_levels(const answer *self, const findings *found, text *out);
 extern const answer PEAK_OF_EACH[];
 
 // What the roofline draws of a line.
-typedef enum { NO_ROOF, ROOF_OF_ARITHMETIC, ROOF_OF_BANDWIDTH } roof;
+typedef enum { NO_ROOF, ROOF_OF_ARITHMETIC, ROOF_OF_MEMORY, ROOF_OF_CACHE } roof;
 
 // A line of `clsweep summary`. Of several with one name, the first that has a row is shown.
 typedef struct {
@@ -46,13 +46,14 @@ typedef struct {
     const answer *closing; // NULL: answer_each
     const summary_line *lines;
     bool summary_says_all; // so `closing` is left out where the summary follows
-    bool size_is_derived;  // nobody chose it, so it is not named, and no curve goes over it
+    bool size_is_derived;  // nobody chose it, so answers do not name it
 
     // Without these, it gets curves from two sizes on, and heat maps from three local sizes on.
-    bool is_tuned;              // swept to find a shape: heat maps from two shapes on
-    bool always_curves;         // of one size too
-    const char *size_name;      // for the axis. NULL: "size of one buffer".
-    const answer *races;        // curves of time instead, with the host's and each break-even size
+    bool is_tuned;            // swept to find a shape: heat maps from two shapes on
+    bool is_searched;         // pictures of its tuning from a few tries on, and not only from many
+    bool always_curves;       // of one size too
+    bool size_is_working_set; // its curves show where the cache levels end
+    const answer *races;      // curves of time instead, with the host's and each break-even size
     const answer *pattern_bars; // one: bars by pattern width, and a line for the best of `against`
 } answers;
 

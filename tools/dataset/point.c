@@ -83,6 +83,11 @@ uint64_t fields_hash(const result *row, const string_list *names) {
     return hash;
 }
 
+bool has_figure_of_work(const result *row) {
+    const figure f = figure_of(row);
+    return figure_exists(f) && (figure_is_rate(f) || row->operations > 0);
+}
+
 static void add_word(text *out, const char *word) {
     if (*word) {
         text_join(out, " ", word);

@@ -20,6 +20,9 @@ int order_setups(const result *a, const result *b);
 int order_fields(const result *a, const result *b, const string_list *names);
 uint64_t fields_hash(const result *row, const string_list *names);
 
+// Whether the figure is a rate or the time of one operation, and not just the time of a run.
+bool has_figure_of_work(const result *row);
+
 // Adds "transfer write", followed by the memory and data kinds if asked: "transfer write pinned".
 void add_work(text *out, const result *row, bool memory, bool data);
 // Adds the axes beyond work and size, after a space unless `out` is empty:

@@ -5,10 +5,7 @@
 
 #include "dataset/point.h"
 
-static uint64_t group_hash(const result *row, const string_list *by) {
-    if (by->count > 0) {
-        return fields_hash(row, by);
-    }
+uint64_t contest_hash(const result *row) {
     const uint64_t parts[] = {result_device_hash(row), problem_hash(row),
                               names_its_problem(row) ? 0 : (uint64_t)row->bytes};
     uint64_t hash = hash_bytes(0, parts, sizeof parts);
@@ -63,7 +60,8 @@ ranking rank(const dataset *data, const string_list *by, size_t top) {
     numbering numbers = {0};
     for (size_t i = 0; i < data->count; i++) {
         const measurement *const m = &data->items[i];
-        group_of[i] = numbering_of(&numbers, group_hash(&m->row, by));
+        group_of[i] = numbering_of(&numbers, by->count > 0 ? fields_hash(&m->row, by)
+                                                           : contest_hash(&m->row));
         challenge(&groups[group_of[i]].leader, m);
         if (m->row.local_size == 0) {
             challenge(&groups[group_of[i]].automatic, m);

@@ -19,8 +19,11 @@ typedef struct {
     size_t groups_without; // in which nothing was ok
 } ranking;
 
-// The `top` fastest of each group. Groups by the names in `by` or, if there are none, by device and
-// by problem or by work and size. Sorted likewise.
+// Equal for rows that have one winner: of one device, and of one problem or one work and size.
+uint64_t contest_hash(const result *row);
+
+// The `top` fastest of each group, sorted. Groups by the names in `by` or, if there are none, by
+// contest_hash.
 ranking rank(const dataset *data, const string_list *by, size_t top);
 
 // The speed of the driver's choice as a share of this one's, or NAN.

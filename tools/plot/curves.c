@@ -1,29 +1,38 @@
-// Curves over size: the bandwidth of each benchmark, and host against device.
-#include <inttypes.h>
+#include "plot/curves.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "base/units.h"
 #include "dataset/point.h"
-#include "plot/gallery.h"
+#include "summary/screen.h"
 
 extern const char curves_gp[];
 
-enum { MOST_CURVES = 24, MOST_TICKS = 10 };
+enum { MOST_CURVES = 24, MOST_TICKS = 10, MOST_MARKS = MOST_CACHE_LEVELS };
 
-// Starts as {0}, with `is_time` set as needed.
+// Starts as {0}, with the first two members set.
 typedef struct {
-    bool is_time;
+    figure_unit unit;
+    bool of_runs; // the time of a run stands in for each figure
     text points;
     string_list names;
     size_t colours[MOST_CURVES], dashes[MOST_CURVES];
     numbering variants;
-    size_t left_out, without_rate, longest;
+    size_t left_out, longest;
+    struct {
+        int64_t bytes;
+        text label;
+    } marks[MOST_MARKS];
+    size_t mark_count;
     int64_t first_size, last_size;
     double low, high;
 } curves;
 
 static void curves_free(curves *c) {
+    for (size_t i = 0; i < c->mark_count; i++) {
+        text_free(&c->marks[i].label);
+    }
     text_free(&c->points);
     string_list_free(&c->names);
     numbering_free(&c->variants);
@@ -32,13 +41,14 @@ static void curves_free(curves *c) {
 // Adds the best figure at each size, and returns how many there are.
 static size_t add_points(curves *c, selection work) {
     size_t count = 0;
-    bool without_rate = false;
     while (work.count > 0) {
         const measurement *const m = selection_best(selection_take(&work, order_sizes));
-        const double value = c->is_time ? (double)m->row.median_ns : m->row.gb_per_s;
-        without_rate |= measurement_has_figure(m) && !(value > 0);
-        if (measurement_has_figure(m) && value > 0 && m->row.bytes > 0) {
-            text_printf(&c->points, "%" PRId64 " %g\n", m->row.bytes, value);
+        const figure f = figure_of(&m->row);
+        const double value = c->of_runs          ? (double)m->row.median_ns
+                             : f.unit == c->unit ? f.value
+                                                 : 0;
+        if (figure_exists(f) && value > 0 && m->row.bytes > 0) {
+            text_printf(&c->points, "%g %g\n", (double)m->row.bytes, value);
             c->first_size = c->first_size > 0 ? MIN(c->first_size, m->row.bytes) : m->row.bytes;
             c->last_size = MAX(c->last_size, m->row.bytes);
             c->low = c->low > 0 ? fmin(c->low, value) : value;
@@ -46,7 +56,6 @@ static size_t add_points(curves *c, selection work) {
             count++;
         }
     }
-    c->without_rate += without_rate && count == 0;
     return count;
 }
 
@@ -70,7 +79,7 @@ static void add_curves(curves *c, selection benchmark) {
         // Lone markers among curves would only crowd the key.
         const bool drawn = at < MOST_CURVES && (spans_sizes(work) || !any_spans);
         const size_t count = drawn ? add_points(c, work) : 0;
-        c->left_out += !drawn;
+        c->left_out += count == 0 && measurement_has_figure(selection_best(work));
         if (count == 0) {
             continue;
         }
@@ -100,17 +109,25 @@ static void add_ticks(picture *p, const curves *c) {
     }
     for (int power = last; power >= first; power -= stride) {
         const int64_t size = INT64_C(1) << power;
-        text_printf(&ticks, "%" PRId64 " %zu\n", size, picture_word(p, readable_bytes(size).s));
+        text_printf(&ticks, SIZE_IN_A_BLOCK " %zu\n", (double)size,
+                    picture_word(p, readable_bytes(size).s));
     }
     const int64_t ends[] = {c->first_size, c->last_size};
     for (size_t i = 0; last <= first && i < COUNT_OF(ends); i++) {
-        text_printf(&ticks, "%" PRId64 " %zu\n", ends[i],
+        text_printf(&ticks, SIZE_IN_A_BLOCK " %zu\n", (double)ends[i],
                     picture_word(p, readable_bytes(ends[i]).s));
     }
     picture_block(p, "ticks", &ticks);
 }
 
-static picture curves_picture(curves *c, const char *title, const subject *s, const char *remark) {
+// Returns the empty label of a new vertical line.
+static text *add_mark(curves *c, int64_t bytes) {
+    c->marks[c->mark_count].bytes = bytes;
+    return &c->marks[c->mark_count++].label;
+}
+
+static picture curves_picture(curves *c, const char *title, const subject *s, const char *remark,
+                              const answers *declared) {
     picture p = picture_start(curves_gp, title, s->title, remark);
     p.height = MAX(p.height, 210 + 23 * (int)c->names.count);
     text list = {0};
@@ -123,29 +140,53 @@ static picture curves_picture(curves *c, const char *title, const subject *s, co
     picture_block(&p, "curves", &list);
     picture_block(&p, "points", &c->points);
     add_ticks(&p, c);
-    picture_number(&p, "is_time", c->is_time);
+    for (size_t i = 0; i < c->mark_count; i++) {
+        text_printf(&list, SIZE_IN_A_BLOCK " %zu\n", (double)c->marks[i].bytes,
+                    picture_word(&p, c->marks[i].label.bytes));
+    }
+    picture_block(&p, "marks", &list);
+    picture_axis(&p, "axis_text", c->unit, "");
+    picture_number(&p, "size_text",
+                   (double)picture_word(&p, declared->size_is_working_set ? "working set"
+                                                                          : "size of one buffer"));
+    picture_number(&p, "is_time", !figure_is_rate((figure){.unit = c->unit}));
     picture_number(&p, "is_wide", c->high > 100 * c->low);
     picture_number(&p, "key_width", (double)key_width);
     picture_number(&p, "first_size", (double)c->first_size);
     picture_number(&p, "last_size", (double)c->last_size);
-    picture_number(&p, "mark_count", 0);
+    picture_number(&p, "mark_count", (double)c->mark_count);
     return p;
 }
 
-static void add_benchmark_curves(gallery *g, const subject *s, selection benchmark) {
+static void mark_cache_levels(curves *c, const findings *found) {
+    const cache_levels caches = headlines_of(found).caches;
+    for (size_t i = 0; i < caches.count; i++) {
+        const int64_t end = caches.items[i].end_bytes;
+        if (end >= c->first_size && end <= c->last_size) {
+            text_printf(add_mark(c, end), "level %zu ends: %s", i + 1, readable_bytes(end).s);
+        }
+    }
+}
+
+static void add_curves_in(gallery *g, const subject *s, selection benchmark,
+                          const answers *declared, figure_unit unit) {
     const char *const name = benchmark.items[0]->row.benchmark;
-    curves c = {0};
+    curves c = {unit};
     add_curves(&c, benchmark);
-    if (c.longest > 1 || (c.longest == 1 && strcmp(name, "transfer") == 0)) {
+    if (c.longest > (declared->always_curves ? 0 : 1)) {
         text title = {0};
         text remark = {0};
-        text_printf(&title, "%s: bandwidth by size", name);
+        text_printf(&title, "%s: %s by %s", name, UNIT_QUANTITIES[unit],
+                    declared->size_is_working_set ? "working set" : "size");
         text_add(&remark, "The best point at each size.");
-        if (c.left_out + c.without_rate > 0) {
-            text_printf(&remark, " Not drawn, for lack of sizes, bandwidth or room: %zu more.",
-                        c.left_out + c.without_rate);
+        if (c.left_out > 0) {
+            text_printf(&remark, " Not drawn, for lack of sizes, %s or room: %zu more.",
+                        UNIT_QUANTITIES[unit], c.left_out);
         }
-        picture p = curves_picture(&c, title.bytes, s, remark.bytes);
+        if (declared->size_is_working_set) {
+            mark_cache_levels(&c, s->found);
+        }
+        picture p = curves_picture(&c, title.bytes, s, remark.bytes, declared);
         text_clear(&title);
         text_printf(&title, "%s sizes", name);
         gallery_add(g, &p, s->name, title.bytes);
@@ -155,89 +196,46 @@ static void add_benchmark_curves(gallery *g, const subject *s, selection benchma
     curves_free(&c);
 }
 
-void add_size_curves(gallery *g, const subject *s) {
-    for (selection rest = s->own; rest.count > 0;) {
-        const selection benchmark = selection_take(&rest, order_benchmarks);
-        if (strcmp(benchmark.items[0]->row.benchmark, "square") != 0) {
-            add_benchmark_curves(g, s, benchmark);
+void add_size_curves(gallery *g, const subject *s, selection benchmark, const answers *declared) {
+    bool drawn[UNIT_COUNT] = {false};
+    for (size_t i = 0; i < benchmark.count; i++) {
+        const result *const row = &benchmark.items[i]->row;
+        if (has_figure_of_work(row) && !drawn[figure_of(row).unit] && !names_its_problem(row)) {
+            drawn[figure_of(row).unit] = true;
+            add_curves_in(g, s, benchmark, declared, figure_of(row).unit);
         }
     }
 }
 
-// Of one variant, or of any if `variant` is NULL. INT64_MAX when there is none.
-static int64_t shortest_time(selection s, const char *variant, int64_t bytes) {
-    int64_t shortest = INT64_MAX;
-    for (size_t i = 0; i < s.count; i++) {
-        const result *const row = &s.items[i]->row;
-        if (row->bytes == bytes && row->status == STATUS_OK && row->median_ns >= 0 &&
-            (!variant || strcmp(row->variant, variant) == 0)) {
-            shortest = MIN(shortest, row->median_ns);
-        }
-    }
-    return shortest;
-}
-
-// The smallest size from which the variant beats the fastest host code at every size that both
-// have: 0 if there is none, and ABSENT if they share no size.
-static int64_t break_even(selection device, const char *variant, selection host) {
-    int64_t last_loss = 0;
-    int64_t size = ABSENT;
-    for (int pass = 0; pass < 2; pass++) {
-        for (selection rest = host; rest.count > 0;) {
-            const int64_t bytes = selection_take(&rest, order_sizes).items[0]->row.bytes;
-            const int64_t on_host = shortest_time(host, NULL, bytes);
-            const int64_t on_device = shortest_time(device, variant, bytes);
-            if (on_host == INT64_MAX || on_device == INT64_MAX) {
-                continue;
-            }
-            size = MAX(size, 0);
-            if (on_device >= on_host) {
-                last_loss = MAX(last_loss, bytes);
-            } else if (pass == 1 && bytes > last_loss && (size == 0 || bytes < size)) {
-                size = bytes;
-            }
-        }
-    }
-    return size;
-}
-
-void add_break_even(gallery *g, const subject *s) {
-    static const char *const VARIANTS[] = {"device", "round-trip"};
-    static const char *const MEANINGS[] = {"The kernel alone", "With transfers it"};
-    const selection device = selection_of_benchmark(s->own, "square");
-    const selection host = selection_of_benchmark(s->host, "square");
-    curves c = {.is_time = true};
-    add_curves(&c, device);
+void add_races(gallery *g, const subject *s, selection benchmark, const answers *declared) {
+    const char *const name = benchmark.items[0]->row.benchmark;
+    curves c = {UNIT_NS, true};
+    add_curves(&c, benchmark);
     if (c.names.count == 0) {
         curves_free(&c);
         return;
     }
-    add_curves(&c, host);
-    int64_t sizes[COUNT_OF(VARIANTS)];
-    text words = {0};
-    for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
-        sizes[i] = break_even(device, VARIANTS[i], host);
-        if (sizes[i] > 0) {
-            text_printf(&words, "%s beats the host from %s. ", MEANINGS[i],
-                        readable_bytes(sizes[i]).s);
-        } else if (sizes[i] == 0) {
-            text_printf(&words, "%s does not break even. ", MEANINGS[i]);
+    add_curves(&c, selection_of_benchmark(s->host, name));
+    text remark = {0};
+    for (const answer *race = declared->races; race->title && c.mark_count < MOST_MARKS; race++) {
+        const break_even b =
+            break_even_of(s->found, query_of(race->rows, name), query_of(race->against, name));
+        const readable from = readable_bytes(b.from_bytes);
+        if (b.from_bytes > 0) {
+            text_printf(&remark, "%s beats the host from %s. ", race->title, from.s);
+            text_printf(add_mark(&c, b.from_bytes), "%s: break-even at %s", race->rows.variants,
+                        from.s);
+        } else if (b.last_bytes > 0) {
+            text_printf(&remark, "%s does not break even. ", race->title);
         }
     }
-    picture p = curves_picture(&c, "square: host against device", s, text_string(&words));
-    text marks = {0};
-    double mark_count = 0;
-    for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
-        if (sizes[i] > 0) {
-            text_clear(&words);
-            text_printf(&words, "%s: break-even at %s", VARIANTS[i], readable_bytes(sizes[i]).s);
-            text_printf(&marks, "%" PRId64 " %zu\n", sizes[i], picture_word(&p, words.bytes));
-            mark_count++;
-        }
-    }
-    picture_block(&p, "marks", &marks);
-    picture_number(&p, "mark_count", mark_count);
-    gallery_add(g, &p, s->name, "square break-even");
-    text_free(&words);
+    text title = {0};
+    text_printf(&title, "%s: host against device", name);
+    picture p = curves_picture(&c, title.bytes, s, text_string(&remark), declared);
+    text_clear(&title);
+    text_printf(&title, "%s break-even", name);
+    gallery_add(g, &p, s->name, title.bytes);
+    text_free(&title);
+    text_free(&remark);
     curves_free(&c);
 }

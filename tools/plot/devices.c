@@ -1,10 +1,10 @@
-// Devices side by side: each one's best bandwidth for each kind of work.
+#include "plot/devices.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/units.h"
 #include "dataset/point.h"
-#include "plot/gallery.h"
 
 extern const char devices_gp[];
 
@@ -12,37 +12,42 @@ enum { MOST_ROWS = 60, NAMED_IN_A_FLEET = 3, GREY = 7 };
 
 typedef struct {
     const line *line;
-    size_t slowest, fastest; // groups
-} rated_line;
+    size_t lowest, highest; // groups
+} chart_row;
 
 typedef struct {
     const comparison *c;
-    rated_line rows[MOST_ROWS];
+    figure_unit unit;
+    chart_row rows[MOST_ROWS];
     size_t row_count, left_out;
     double low, high;
 } chart;
 
-// 0 when the group is no device or has no rate there.
-static double rate_at(const comparison *c, const line *l, size_t g) {
+// 0 when the group is no device or has no figure in the chart's unit there.
+static double value_at(const chart *ch, const line *l, size_t g) {
     const entry *const e = &l->entries[g];
-    return !c->groups[g].is_host && entry_has_figure(e) ? fmax(e->best->row.gb_per_s, 0) : 0;
+    if (ch->c->groups[g].is_host || !entry_has_figure(e) || !has_figure_of_work(&e->best->row)) {
+        return 0;
+    }
+    const figure f = figure_of(&e->best->row);
+    return f.unit == ch->unit ? f.value : 0;
 }
 
 static void choose_rows(chart *ch) {
     const comparison *const c = ch->c;
     for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
-        rated_line row = {l};
+        chart_row row = {l};
         double low = INFINITY;
         double high = 0;
         for (size_t g = 0; g < c->group_count; g++) {
-            const double rate = rate_at(c, l, g);
-            if (rate > 0 && rate < low) {
-                low = rate;
-                row.slowest = g;
+            const double value = value_at(ch, l, g);
+            if (value > 0 && value < low) {
+                low = value;
+                row.lowest = g;
             }
-            if (rate > high) {
-                high = rate;
-                row.fastest = g;
+            if (value > high) {
+                high = value;
+                row.highest = g;
             }
         }
         if (high > 0 && ch->row_count < MOST_ROWS) {
@@ -59,12 +64,12 @@ static void choose_rows(chart *ch) {
 static bool add_markers(picture *p, const chart *ch, size_t g, text *points) {
     const size_t before = points->length;
     for (size_t i = 0; i < ch->row_count; i++) {
-        const rated_line *const row = &ch->rows[i];
-        const double rate = rate_at(ch->c, row->line, g);
-        const int side = g == row->fastest ? 1 : g == row->slowest ? -1 : 0;
-        if (rate > 0) {
-            text_printf(points, "%g %zu %zu %d\n", rate, i,
-                        side != 0 ? picture_word(p, readable_rate(rate).s) : 1, side);
+        const chart_row *const row = &ch->rows[i];
+        const double value = value_at(ch, row->line, g);
+        const int side = g == row->highest ? 1 : g == row->lowest ? -1 : 0;
+        if (value > 0) {
+            text_printf(points, "%g %zu %zu %d\n", value, i,
+                        side != 0 ? picture_word(p, readable_rate(value).s) : 1, side);
         }
     }
     return points->length > before;
@@ -118,8 +123,8 @@ static void add_row_names(picture *p, const chart *ch) {
     text_free(&name);
 }
 
-void add_devices_picture(gallery *g, const comparison *c) {
-    chart ch = {c, .low = INFINITY};
+static void add_devices_picture(gallery *g, const comparison *c, figure_unit unit) {
+    chart ch = {c, unit, .low = INFINITY};
     choose_rows(&ch);
     if (ch.row_count == 0) {
         return;
@@ -129,7 +134,9 @@ void add_devices_picture(gallery *g, const comparison *c) {
     if (ch.left_out > 0) {
         text_printf(&remark, "%zu more rows are left out.", ch.left_out);
     }
-    picture p = picture_start(devices_gp, "Best bandwidth of each device",
+    text title = {0};
+    text_printf(&title, "Best %s of each device", UNIT_QUANTITIES[unit]);
+    picture p = picture_start(devices_gp, title.bytes,
                               "The best shape, at the largest size that each device ran",
                               text_string(&remark));
     const size_t series_count = add_series(&p, &ch);
@@ -137,6 +144,16 @@ void add_devices_picture(gallery *g, const comparison *c) {
     add_row_names(&p, &ch);
     picture_number(&p, "low", ch.low);
     picture_number(&p, "high", ch.high);
-    gallery_add(g, &p, "", "devices");
+    picture_axis(&p, "axis_text", unit, ", logarithmic");
+    text_clear(&title);
+    text_printf(&title, "devices %s", unit == 0 ? "" : UNIT_QUANTITIES[unit]);
+    gallery_add(g, &p, "", title.bytes);
+    text_free(&title);
     text_free(&remark);
+}
+
+void add_devices_pictures(gallery *g, const comparison *c) {
+    for (figure_unit unit = 0; unit < UNIT_COUNT; unit++) {
+        add_devices_picture(g, c, unit);
+    }
 }

@@ -1,4 +1,5 @@
-// Heat maps over global and local size: one for each kind of work that has several local sizes.
+#include "plot/heat.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -6,7 +7,6 @@
 
 #include "base/units.h"
 #include "dataset/point.h"
-#include "plot/gallery.h"
 
 extern const char heat_gp[];
 
@@ -69,8 +69,8 @@ typedef struct {
     axis across, up;
     selection points;
     const measurement *best;
-    bool is_time; // the work has no rate
-    double unit;  // nanoseconds in one unit of time
+    figure top;   // the best one's
+    double scale; // what the cells' figures are divided by
 } grid;
 
 static void lay_out(grid *g, selection points) {
@@ -82,12 +82,16 @@ static void lay_out(grid *g, selection points) {
         }
     }
     g->best = selection_best(points);
-    g->is_time = measurement_has_figure(g->best) && !(g->best->row.gb_per_s > 0);
-    g->unit = g->best->row.median_ns >= MILLISECOND ? 1e6 : 1e3;
+    g->top = figure_of(&g->best->row);
+    g->scale = figure_is_rate(g->top) || !(g->top.value >= 1e3) ? 1
+               : g->top.value >= 1e6                            ? 1e6
+                                                                : 1e3;
 }
 
+// NAN when it has no figure in the map's unit.
 static double cell_value(const grid *g, const measurement *m) {
-    return g->is_time ? (double)m->row.median_ns / g->unit : m->row.gb_per_s;
+    const figure f = figure_of(&m->row);
+    return f.unit == g->top.unit ? f.value / g->scale : NAN;
 }
 
 static void add_ticks(picture *p, const char *block, const axis *a, size_t most) {
@@ -123,7 +127,7 @@ static void add_cells(picture *p, grid *g) {
     double high = 0;
     for (size_t i = 0; i < columns * g->up.count; i++) {
         const measurement *const m = squares[i].best;
-        if (m && measurement_has_figure(m) && cell_value(g, m) >= 0) {
+        if (m && cell_value(g, m) >= 0) {
             high = fmax(high, cell_value(g, m));
             text_printf(&cells, "%zu %zu %g %zu %d %d\n", i % columns, i / columns,
                         cell_value(g, m), picture_word(p, readable_rate(cell_value(g, m)).s),
@@ -172,14 +176,19 @@ static void add_heat_map(gallery *pictures, const subject *s, grid *g) {
     }
     text_add(&remark, has_failure(g->points) ? "Cross: failed." : "");
     picture p = picture_start(heat_gp, title.bytes, s->title, text_string(&remark));
-    picture_word(&p, !g->is_time ? "bandwidth (GB/s)" : g->unit == 1e6 ? "time (ms)" : "time (µs)");
+    if (g->scale > 1) {
+        picture_number(&p, "axis_text",
+                       (double)picture_word(&p, g->scale == 1e6 ? "time (ms)" : "time (µs)"));
+    } else {
+        picture_axis(&p, "axis_text", g->top.unit, "");
+    }
     p.height = (int)MIN(MAX(180 + 30 * g->up.count, 320), 1000);
     add_cells(&p, g);
     add_ticks(&p, "columns", &g->across, MOST_LABELLED_COLUMNS);
     add_ticks(&p, "rows", &g->up, MOST_LABELLED_ROWS);
     picture_number(&p, "columns", (double)g->across.count);
     picture_number(&p, "rows", (double)g->up.count);
-    picture_number(&p, "is_time", g->is_time);
+    picture_number(&p, "is_time", !figure_is_rate(g->top));
     picture_number(&p, "labelled",
                    g->across.count <= MOST_LABELLED_COLUMNS && g->up.count <= MOST_LABELLED_ROWS);
     text_printf(&work, " %s heat", first->data);
@@ -209,24 +218,21 @@ static void lay_out_fullest(grid *g, selection work) {
     }
 }
 
-// memset and the user's kernels are swept to find a shape. The others try a few by default, and get
-// a map only when the user has asked for more.
-static bool is_worth_a_map(const grid *g) {
-    const result *const best = &g->best->row;
-    const bool tuned =
-        strcmp(best->benchmark, "memset") == 0 || strcmp(best->benchmark, "kernel") == 0;
-    return tuned ? g->across.count * g->up.count > 1 : g->across.count > 2 && !g->is_time;
+// A benchmark that is not tuned tries a few shapes by default, and gets a map only for more.
+static bool is_worth_a_map(const grid *g, const answers *declared) {
+    return declared->is_tuned ? g->across.count * g->up.count > 1
+                              : g->across.count > 2 && has_figure_of_work(&g->best->row);
 }
 
-void add_heat_maps(gallery *g, const subject *s) {
+void add_heat_maps(gallery *g, const subject *s, selection benchmark, const answers *declared) {
     grid *const map = allocate(1, sizeof *map);
-    for (selection rest = s->own; rest.count > 0;) {
-        lay_out_fullest(map, selection_take(&rest, order_work));
+    while (benchmark.count > 0) {
+        lay_out_fullest(map, selection_take(&benchmark, order_work));
         if (map->across.count > MOST_STEPS || map->up.count > MOST_STEPS) {
             complain("no heat map of %s: it has more than %d global or local sizes. Choose some "
                      "with --where.",
                      map->best->row.benchmark, MOST_STEPS);
-        } else if (is_worth_a_map(map)) {
+        } else if (is_worth_a_map(map, declared)) {
             add_heat_map(g, s, map);
         }
     }

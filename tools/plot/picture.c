@@ -65,6 +65,13 @@ void picture_number(picture *p, const char *name, double value) {
     text_printf(&p->commands, small_whole ? "%s = %.0f\n" : "%s = %.9e\n", name, value);
 }
 
+void picture_axis(picture *p, const char *name, figure_unit unit, const char *more) {
+    text label = {0};
+    text_printf(&label, "%s (%s%s)", UNIT_QUANTITIES[unit], UNIT_NAMES[unit], more);
+    picture_number(p, name, (double)picture_word(p, label.bytes));
+    text_free(&label);
+}
+
 void picture_block(picture *p, const char *name, text *lines) {
     text_printf(&p->commands, "$%s << END\n%sEND\n", name, text_string(lines));
     text_free(lines);

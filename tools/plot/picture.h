@@ -1,7 +1,7 @@
 // One picture: a script from plots/ with its data, and gnuplot to draw it.
 #pragma once
 
-#include "base/text.h"
+#include "record/figure.h"
 
 #define INSTALL_GNUPLOT "Install gnuplot-nox (Debian, Ubuntu) or gnuplot (Fedora)."
 
@@ -22,7 +22,12 @@ void picture_free(picture *p);
 
 // Adds any text as data, and returns the number by which the script fetches it.
 size_t picture_word(picture *p, const char *string);
+// Defines `name` as the number of a word that reads "bandwidth (GB/s)", with `more` in the
+// brackets.
+void picture_axis(picture *p, const char *name, figure_unit unit, const char *more);
 void picture_number(picture *p, const char *name, double value);
+// For a size in a block that the script reads as words: gnuplot 5.2 cuts whole numbers to 32 bits.
+#define SIZE_IN_A_BLOCK "%.9e"
 // Defines the data block $name from lines of numbers, and frees `lines`.
 void picture_block(picture *p, const char *name, text *lines);
 

@@ -4,7 +4,8 @@
 
 #include "commands.h"
 #include "os/os.h"
-#include "plot/gallery.h"
+#include "plot/choice.h"
+#include "summary/survey.h"
 #include "table/output.h"
 #include "table/table.h"
 
@@ -49,9 +50,10 @@ static exit_status plot(input *in, const char *folder, bool png, const sheet_sty
     compare_settings settings = {0};
     comparison_load(&data, in, &settings, NULL, NULL);
     comparison c = overview_make(&data, in, &settings);
-    gallery pictures = gallery_make(&c, SIZE_MAX);
+    gallery pictures = choose_pictures(&c, SIZE_MAX);
     if (pictures.count == 0) {
-        die(EXIT_NOTHING_TO_SHOW, "there is nothing to draw: no device has a row with a bandwidth");
+        die(EXIT_NOTHING_TO_SHOW,
+            "there is nothing to draw: no device has a row with a rate, or enough shapes");
     }
     table written = {0};
     table_add_headings(&written, "file,picture");
@@ -85,10 +87,11 @@ exit_status plot_main(int argc, char **argv) {
         .operands = "FILE...",
         .summary = PLOT_SUMMARY,
         .examples = EXAMPLES,
-        .description =
-            "Draws what the rows allow: heat maps over global and local size, bandwidth by size, "
-            "fill by pattern width against the best kernel, host against device, and the devices "
-            "side by side. It needs gnuplot. A FILE of - is standard input.",
+        .description = "Draws what the rows allow: the devices side by side, a roofline, figures "
+                       "by size or working set, heat maps over global and local size, "
+                       "fill by pattern width against the best kernel, host against device, and "
+                       "how tuning went. "
+                       "It needs gnuplot. A FILE of - is standard input.",
         .groups =
             (const option_group[]){{"Options", options},
                                    {"The list of files (columns: file, picture)", list_options},

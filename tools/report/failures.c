@@ -1,10 +1,10 @@
-// The points that failed or were skipped, gathered by their cause.
+#include "report/failures.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "dataset/point.h"
-#include "report/sections.h"
 
 enum {
     EXAMPLES_OF_A_CAUSE = 3,
@@ -123,9 +123,8 @@ static void write_cause(page *p, mishaps alike, size_t examples) {
 void write_failures(page *p) {
     enum { FEW = 20 };
     const mishaps all = gather(p->c, false);
-    p->form->heading(&p->out, 2, "Failures");
-    if (all.count == 0) {
-        page_printf(p, "No point failed.");
+    if (all.count > 0) {
+        page_section(p, "Failures");
     }
     mishaps rest = all;
     while (rest.count > 0 && page_has_room(p)) {
@@ -158,7 +157,7 @@ void write_skips(page *p) {
         table_take(&t, &words);
     }
     if (all.count > 0) {
-        p->form->heading(&p->out, 2, "Skipped");
+        page_section(p, "Skipped");
     }
     table_drop_empty_columns(&t);
     page_take_table(p, &t);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/page.h"
+#include "report/form.h"
 #include "table/output.h"
 
 extern const char report_css[];
@@ -23,8 +23,29 @@ static void add_opening(text *out, const char *title) {
     add_element(out, "<h1>", title, "</h1>\n");
 }
 
+// The headings of level 2 are the report's own words, and differ in their first.
+static void add_anchor(text *out, const char *heading) {
+    text_add_bytes(out, heading, strcspn(heading, " "));
+}
+
 static void add_heading(text *out, int level, const char *words) {
-    add_element(out, level == 2 ? "<h2>" : "<h3>", words, level == 2 ? "</h2>\n" : "</h3>\n");
+    if (level == 2) {
+        text_add(out, "<h2 id=\"");
+        add_anchor(out, words);
+        add_element(out, "\">", words, "</h2>\n");
+    } else {
+        add_element(out, "<h3>", words, "</h3>\n");
+    }
+}
+
+static void add_contents(text *out, const string_list *headings) {
+    text_add(out, "<nav aria-label=\"Contents\"><b>Contents</b><ul>\n");
+    for (size_t i = 0; i < headings->count; i++) {
+        text_add(out, "<li><a href=\"#");
+        add_anchor(out, headings->items[i]);
+        add_element(out, "\">", headings->items[i], "</a></li>\n");
+    }
+    text_add(out, "</ul></nav>\n");
 }
 
 static void add_paragraph(text *out, const char *words) {
@@ -84,5 +105,6 @@ static void add_picture(text *out, const text *svg, const char *caption) {
     text_add(out, "\"></figure>\n");
 }
 
-const page_form HTML_FORM = {add_opening, add_heading, add_paragraph,        add_code,
-                             add_table,   add_picture, "</body>\n</html>\n", 2 * MIB};
+const page_form HTML_FORM = {add_opening, add_heading, add_contents, add_paragraph,
+                             add_code,    add_table,   add_picture,  "</body>\n</html>\n",
+                             2 * MIB};

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "dataset/point.h"
-#include "report/page.h"
+#include "report/form.h"
 
 // A comment holds 65,536 characters. The rest is room for the last row, and for the user's words.
 enum { MOST_BYTES = 56000, MOST_CELL_WIDTH = 160 };
@@ -83,5 +83,5 @@ static size_t add_table(text *out, const table *t, size_t most_bytes) {
     return row;
 }
 
-const page_form MARKDOWN_FORM = {add_opening, add_heading, add_paragraph, add_code, add_table,
-                                 NULL,        "",          MOST_BYTES};
+const page_form MARKDOWN_FORM = {add_opening, add_heading, NULL, add_paragraph, add_code,
+                                 add_table,   NULL,        "",   MOST_BYTES};

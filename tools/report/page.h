@@ -1,19 +1,19 @@
-// A report as it is being written, in one of two forms. Every string passed in stays plain text.
+// A report as it is being written.
 #pragma once
 
-#include "table/table.h"
+#include "compare/comparison.h"
+#include "report/form.h"
 
 typedef struct {
-    void (*open)(text *out, const char *title);
-    void (*heading)(text *out, int level, const char *words); // level 2 or 3
-    void (*paragraph)(text *out, const char *words);
-    void (*code)(text *out, const char *lines);
-    // Stops once `out` has `most_bytes`, and returns how many rows it wrote.
-    size_t (*table)(text *out, const table *t, size_t most_bytes);
-    void (*picture)(text *out, const text *svg, const char *caption); // NULL: the form has none
-    const char *ending;
-    size_t most_bytes; // of text and tables
-} page_form;
+    const page_form *form;
+    const comparison *c;
+    text out;
+    size_t most_bytes;    // the length at which the section in hand must stop
+    string_list sections; // their headings so far
+} page;
 
-extern const page_form MARKDOWN_FORM; // markdown.c
-extern const page_form HTML_FORM;     // html.c
+bool page_has_room(const page *p);
+void page_section(page *p, const char *heading);
+void page_printf(page *p, const char *format, ...) PRINTF_LIKE(2); // a paragraph
+// Writes as many rows as there is room for, says how many that leaves out, and frees the table.
+void page_take_table(page *p, table *t);

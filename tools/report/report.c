@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "commands.h"
-#include "plot/gallery.h"
 #include "report/anonymous.h"
 #include "report/sections.h"
+#include "summary/survey.h"
 #include "table/output.h"
 
 static const char *const EXAMPLES[] = {
@@ -40,13 +40,13 @@ static void report(input *in, const page_form *form, const char *path, const cha
         hide_hosts(&data, in);
     }
     comparison c = overview_make(&data, in, &settings);
-    page p = {form, &c};
+    text out = {0};
     text clean_title = {0};
     text_add_line(&clean_title, title);
-    write_report(&p, text_string(&clean_title));
-    write_whole_file(path, &p.out);
+    write_report(&out, form, &c, text_string(&clean_title));
+    write_whole_file(path, &out);
     text_free(&clean_title);
-    text_free(&p.out);
+    text_free(&out);
     comparison_free(&c);
     dataset_free(&data);
 }
@@ -74,7 +74,8 @@ exit_status report_main(int argc, char **argv) {
         .summary = REPORT_SUMMARY,
         .examples = EXAMPLES,
         .description =
-            "A report has the environment, the failures with their details and commands, the "
+            "A report has the failures with their details and commands, the summary, the device's "
+            "facts, the "
             "headline figures and a comparison of the devices. Markdown fits a GitHub comment. "
             "HTML adds pictures if gnuplot is installed. A FILE of - is standard input.",
         .groups = (const option_group[]){{"Options", options}, {0}},

@@ -5,38 +5,18 @@
 
 #include "compare/views.h"
 #include "dataset/point.h"
-#include "plot/gallery.h"
+#include "plot/choice.h"
+#include "report/failures.h"
+#include "summary/survey.h"
 
-enum { MOST_STANDINGS = 12, FLEET_DEVICES_IN_DETAIL = 2, NAME_WIDTH = 24 };
+enum { MOST_STANDINGS = 12, MOST_IN_SUMMARY = 6, FLEET_DEVICES_IN_DETAIL = 2, NAME_WIDTH = 24 };
 
-bool page_has_room(const page *p) {
-    return p->out.length < p->most_bytes;
-}
-
-void page_printf(page *p, const char *format, ...) {
-    text words = {0};
-    va_list args;
-    va_start(args, format);
-    text_vprintf(&words, format, args);
-    va_end(args);
-    p->form->paragraph(&p->out, text_string(&words));
-    text_free(&words);
-}
-
-void page_take_table(page *p, table *t) {
-    const size_t rows = table_rows(t);
-    const size_t written =
-        rows > 0 && page_has_room(p) ? p->form->table(&p->out, t, p->most_bytes) : 0;
-    if (written < rows) {
-        page_printf(p, "%zu more row%s left out for room.", rows - written, plural(rows - written));
-    }
-    table_free(t);
-}
-
-static void write_summary(page *p) {
+static void write_counts(page *p) {
+    bool any_failed = false;
     size_t counts[STATUS_COUNT] = {0};
     for (size_t i = 0; i < p->c->data->count; i++) {
         counts[p->c->data->items[i].row.status]++;
+        any_failed |= p->c->data->items[i].failure != NULL;
     }
     text parts = {0};
     for (size_t status = 0; status < STATUS_COUNT; status++) {
@@ -45,9 +25,34 @@ static void write_summary(page *p) {
             text_printf(&parts, "%zu %s", counts[status], STATUS_NAMES[status]);
         }
     }
-    page_printf(p, "%zu point%s: %s.", p->c->data->count, plural(p->c->data->count),
-                text_string(&parts));
+    page_printf(p, "%zu point%s: %s.%s", p->c->data->count, plural(p->c->data->count),
+                text_string(&parts), any_failed ? "" : " No point failed.");
     text_free(&parts);
+}
+
+static void write_summary(page *p) {
+    size_t place = 0;
+    survey s = survey_make(p->c, &place, MOST_IN_SUMMARY);
+    if (s.count_with_lines > 0) {
+        page_section(p, "Summary");
+        if (s.count_with_lines == 1) {
+            page_printf(p, "%s", s.with_lines[0].name);
+        } else if (p->c->against_median) {
+            page_printf(p, "The devices that are furthest behind the median.");
+        }
+        screen lines = screen_make(s.with_lines, s.count_with_lines);
+        table t = {0};
+        for (size_t i = 0; i < lines.cells.count; i++) {
+            if (i < lines.columns) {
+                string_list_add(&t.headings, lines.cells.items[i]);
+            } else {
+                table_add(&t, screen_cell(&lines, i));
+            }
+        }
+        page_take_table(p, &t);
+        string_list_free(&lines.cells);
+    }
+    survey_free(&s);
 }
 
 static void write_environment_of(page *p, const result *row, const string_list *names,
@@ -62,10 +67,15 @@ static void write_environment_of(page *p, const result *row, const string_list *
     string_list_add(&t.headings, value.bytes);
     for (size_t i = 1; i < names->count; i++) {
         const cell field = result_field(row, names->items[i], &value);
-        if (!cell_is_empty(field)) {
+        text words = {0};
+        cell_add_readable(&words, field);
+        const bool repeats_name =
+            strcmp(names->items[i], "model") == 0 && strcmp(row->model, row->device) == 0;
+        if (!cell_is_empty(field) && !repeats_name) {
             table_add(&t, text_cell(names->items[i]));
-            table_add(&t, field);
+            table_take(&t, &words);
         }
+        text_free(&words);
     }
     if (count == 1 && *row->started) {
         table_add(&t, text_cell("started"));
@@ -79,7 +89,10 @@ static void write_environment_of(page *p, const result *row, const string_list *
 static void write_environment(page *p) {
     const comparison *const c = p->c;
     string_list names = {0};
-    string_list_split(&names, "device device_type platform driver opencl os cpu tool label", " ");
+    string_list_split(&names,
+                      "device model device_type compute_units clock_mhz memory_bytes cache_bytes "
+                      "platform driver opencl os cpu host_threads tool label",
+                      " ");
     numbering kinds = {0};
     size_t *const counts = allocate(c->group_count, sizeof *counts);
     size_t *const examples = allocate(c->group_count, sizeof *examples);
@@ -88,7 +101,7 @@ static void write_environment(page *p) {
         const size_t kind = numbering_of(&kinds, fields_hash(&c->groups[g].first->row, &names));
         examples[kind] = counts[kind]++ == 0 ? g : examples[kind];
     }
-    p->form->heading(&p->out, 2, "Environment");
+    page_section(p, "Environment");
     size_t kind = 0;
     for (; kind < kinds.count && page_has_room(p); kind++) {
         write_environment_of(p, &c->groups[examples[kind]].first->row, &names, counts[kind]);
@@ -130,7 +143,7 @@ static table headline_view(const comparison *c, size_t g) {
 
 static void write_headlines(page *p) {
     const comparison *const c = p->c;
-    p->form->heading(&p->out, 2, "Headline figures");
+    page_section(p, "Headline figures");
     page_printf(p, "The best point of each kind of work: at its largest size or, for times and "
                    "cache-sized figures, the largest that the devices share. 1 GB is 10^9 bytes.");
     const size_t most = c->against_median ? FLEET_DEVICES_IN_DETAIL : c->group_count;
@@ -149,7 +162,7 @@ static void write_headlines(page *p) {
 static void write_comparison(page *p) {
     const comparison *const c = p->c;
     if (c->against_median) {
-        p->form->heading(&p->out, 2, "Against the median, worst first");
+        page_section(p, "Against the median, worst first");
         table t = standings_view(c, MOST_STANDINGS);
         page_take_table(p, &t);
         return;
@@ -160,7 +173,7 @@ static void write_comparison(page *p) {
         const side_by_side all = {members, family_members(c, family, members), NAME_WIDTH};
         if (all.count > 1 && !headed) {
             headed = true;
-            p->form->heading(&p->out, 2, "Comparison");
+            page_section(p, "Comparison");
             table legend = groups_view(c);
             page_take_table(p, &legend);
             page_printf(p, "A ratio above 1 is faster than the first column.");
@@ -175,9 +188,9 @@ static void write_comparison(page *p) {
 
 static void write_pictures(page *p) {
     gallery pictures =
-        gallery_make(p->c, p->c->against_median ? FLEET_DEVICES_IN_DETAIL : SIZE_MAX);
+        choose_pictures(p->c, p->c->against_median ? FLEET_DEVICES_IN_DETAIL : SIZE_MAX);
     if (pictures.count > 0) {
-        p->form->heading(&p->out, 2, "Pictures");
+        page_section(p, "Pictures");
     }
     text svg = {0};
     for (size_t i = 0; i < pictures.count; i++) {
@@ -199,20 +212,28 @@ static void write_pictures(page *p) {
     gallery_free(&pictures);
 }
 
-void write_report(page *p, const char *title) {
+void write_report(text *out, const page_form *form, const comparison *c, const char *title) {
     // Each section may fill the page up to its share, so that none crowds out those after it.
     static const struct {
         void (*write)(page *);
         size_t percent;
-    } SECTIONS[] = {{write_summary, 15},   {write_environment, 15}, {write_failures, 55},
-                    {write_headlines, 85}, {write_comparison, 95},  {write_skips, 100}};
-    p->form->open(&p->out, title);
+    } SECTIONS[] = {{write_counts, 40},      {write_failures, 40},  {write_summary, 50},
+                    {write_environment, 62}, {write_headlines, 85}, {write_comparison, 95},
+                    {write_skips, 100}};
+    page p = {form, c};
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
-        p->most_bytes = p->form->most_bytes / 100 * SECTIONS[i].percent;
-        SECTIONS[i].write(p);
+        p.most_bytes = form->most_bytes / 100 * SECTIONS[i].percent;
+        SECTIONS[i].write(&p);
     }
-    if (p->form->picture) {
-        write_pictures(p);
+    if (form->picture) {
+        write_pictures(&p);
     }
-    text_add(&p->out, p->form->ending);
+    form->open(out, title);
+    if (form->contents) {
+        form->contents(out, &p.sections);
+    }
+    text_add_bytes(out, p.out.bytes, p.out.length);
+    text_add(out, form->ending);
+    string_list_free(&p.sections);
+    text_free(&p.out);
 }

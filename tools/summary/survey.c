@@ -3,6 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+comparison overview_make(const dataset *data, const input *in, compare_settings *settings) {
+    enum { MOST_SIDE_BY_SIDE = 6 };
+    *settings =
+        (compare_settings){.fixed_baseline = true, .threshold_percent = DEFAULT_THRESHOLD_PERCENT};
+    comparison c = comparison_make(data, in, settings);
+    size_t devices = 0;
+    for (size_t g = 0; g < c.group_count; g++) {
+        devices += !c.groups[g].is_host;
+    }
+    if (devices <= MOST_SIDE_BY_SIDE) {
+        return c;
+    }
+    comparison_free(&c);
+    settings->baseline = "median";
+    return comparison_make(data, in, settings);
+}
+
 // The host variants of the same machine, from the same run if it has any.
 static size_t host_group_beside(const comparison *c, const group *device) {
     size_t found = c->group_count;

@@ -4,6 +4,10 @@
 #include "compare/comparison.h"
 #include "summary/screen.h"
 
+// The comparison that pictures and reports rest on: against the median once there are too many
+// devices to set side by side. Fills `settings`, which must outlast it.
+comparison overview_make(const dataset *data, const input *in, compare_settings *settings);
+
 // One device's findings, linked to those of the host variants that ran beside it.
 typedef struct {
     size_t group, host_group; // the latter is group_count when there is none

@@ -1,10 +1,10 @@
-# clEnqueueFillBuffer by pattern width, against the best store kernel.
-#   $bars    position, GB/s, text above the bar, pattern bytes
-#   bars, highest, kernel (GB/s, or 0), kernel_text
+# Bars by pattern width, against the best kernel.
+#   $bars    position, figure, text above the bar, pattern bytes
+#   bars, highest, kernel (its figure, or 0), kernel_text, axis_text
 set xrange [-0.7:bars - 0.3]
 set yrange [0:highest * 1.15]
 set xlabel "pattern width (bytes)"
-set ylabel "bandwidth (GB/s)"
+set ylabel word_at(axis_text)
 set grid noxtics
 set xtics scale 0
 set boxwidth 0.7
