@@ -14,20 +14,16 @@ set ylabel "10⁹ operations a second"
 set rmargin key_width + 8
 set key at graph 1.01, graph 1 left top vertical
 ceiling(i) = real(word($ceilings[i], 1))
-kernel(i, n) = real(word($kernels[i], n))
-# Each line is drawn through its ends: the one at t = 0 and the one at t = 1.
-set parametric
-set trange [0:1]
-set samples 2
-between(t, a, b) = t < 0.5 ? a : b
+set samples 1000
 steepest = cache > bandwidth ? cache : bandwidth
+up_to_peak(rate) = rate <= peak ? rate : NaN
 
-plot for [i = 1:|$ceilings|] between(t, ceiling(i) / steepest, right), ceiling(i) with lines \
-         linewidth 2.5 dashtype (i - 1) % 3 + 1 linecolor rgb colour(i - 1) \
+plot for [i = 1:|$ceilings|] (x * steepest >= ceiling(i) ? ceiling(i) : NaN) with lines \
+         linewidth 2.5 dashtype 1 + (i - 1) % 3 linecolor rgb colour(i - 1) \
          title word_at(word($ceilings[i], 2)), \
-     between(t, left, peak / bandwidth), between(t, left * bandwidth, peak) with lines \
-         linewidth 2.5 linecolor rgb INK title word_at(word($memory[1], 2)), \
-     for [i = 1:(cache > 0)] between(t, left, peak / cache), between(t, left * cache, peak) \
-         with lines linewidth 1.5 dashtype 2 linecolor rgb FAINT title word_at(word($cache[1], 2)), \
-     for [i = 1:kernel_count] kernel(i, 1), kernel(i, 2) with points pointsize 1.2 \
-         pointtype marker(i - 1) linecolor rgb INK title word_at(kernel(i, 3))
+     up_to_peak(x * bandwidth) with lines linewidth 2.5 linecolor rgb INK \
+         title word_at(word($memory[1], 2)), \
+     for [i = 1:(cache > 0)] up_to_peak(x * cache) with lines linewidth 1.5 dashtype 2 \
+         linecolor rgb FAINT title word_at(word($cache[1], 2)), \
+     for [i = 1:kernel_count] $kernels every ::i - 1::i - 1 using 1:2 with points pointsize 1.2 \
+         pointtype marker(i - 1) linecolor rgb INK title word_at(word($kernels[i], 3))

@@ -108,3 +108,50 @@ ROWS
     echo status=skipped | results >a.csv
     run -4 clsweep plot a.csv
 }
+
+@test "a whole device gets a roofline, and curves over the working set with its cache levels" {
+    whole_device 1 >a.csv
+    echo 'variant=gemm;params=source=ab problem=N N=64;bytes_moved=100000000' |
+        results benchmark=kernel unit=GFLOP/s figure=9000 >kernel.csv
+    cat kernel.csv >>a.csv
+    clsweep plot a.csv
+    run -0 words test-gpu-roofline.svg
+    for part in "Below 19.4 operations a byte, fp32" "matrix: 600000 GFLOP/s" "memory-read: 3100 GB/s" \
+        "gemm N=64: 9000 GFLOP/s"; do
+        contains "$output" "$part"
+    done
+    for picture in test-gpu-{latency,cache}-sizes.svg; do
+        same "$(words "$picture" | grep -cx 'working set\|4 GiB\|level 1 ends: 256 KiB\|level 2 ends: 32 MiB')" 4
+    done
+}
+
+@test "a benchmark that nothing declares is drawn in its own unit" {
+    printf 'bytes=%s;local_size=%s;figure=%s\n' 1024 1 8 2048 1 9 2048 2 5 2048 4 7 >points
+    results benchmark=new variant=new data= unit=GOP/s global_size=8 <points >rate.csv
+    results benchmark=new variant=new data= unit=ns global_size=8 <points >time.csv
+    clsweep plot rate.csv --dir rate
+    clsweep plot time.csv --dir time
+    for picture in rate/{devices-operation-rate,test-gpu-new-sizes,test-gpu-new-heat}.svg; do
+        contains "$(words "$picture")" "operation rate (GOP/s"
+    done
+    contains "$(words rate/test-gpu-new-heat.svg)" "Best (framed): 9.00 GOP/s at"
+    contains "$(words time/test-gpu-new-heat.svg)" "Best (framed): 5.00 ns at"
+    contains "$(words time/test-gpu-new-sizes.svg)" "lower is better"
+    contains "$(words time/devices-time.svg)" 5.00
+}
+
+@test "a tuning shows when its best came, and which parameter matters" {
+    {
+        echo "params=source=ab problem=N N=8 reference=1;median_ns=8000"
+        echo "params=source=ab problem=N N=8 BIG=9 IDLE=9;status=crash"
+        for idle in 1 2 3 4; do
+            printf "params=source=ab problem=N N=8 BIG=%s IDLE=$idle;median_ns=%s\n" \
+                1 4000 2 $((1000 + (idle - 3) * (idle - 3)))
+        done
+    } | results benchmark=kernel variant=k data= >a.csv
+    clsweep plot a.csv
+    contains "$(words test-gpu-kernel-k-n-8-tries.svg)" \
+        "The best, 1.00 us, came at try 7 of 9. It is 8 times as fast as the reference."
+    same "$(words test-gpu-kernel-k-n-8-parameters.svg | grep -x 'BIG\|IDLE\|N\|.*best at.*' | paste -sd/)" \
+        "BIG/IDLE/100%, best at 2/0%, best at 3"
+}

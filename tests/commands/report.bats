@@ -4,11 +4,12 @@
 load common
 load rows
 
-@test "Markdown has the environment, then failures with detail and command, then figures" {
+@test "Markdown has failures with detail and command, then the summary, the environment and figures" {
     printf 'rate=25\nlocal_size=8;status=error;detail=CL_OUT_OF_RESOURCES;command=clsweep-memset --local 8\n' |
         results >a.csv
     clsweep report a.csv -o r.md
-    same "$(grep '^### ' r.md | paste -sd' ')" "### Environment ### Failures ### Headline figures"
+    same "$(grep '^### ' r.md | paste -sd' ')" \
+        "### Failures ### Summary ### Environment ### Headline figures"
     contains "$(cat r.md)" "| driver | Test 1.0 |"
     contains "$(cat r.md)" $'# CL_OUT_OF_RESOURCES\nclsweep-memset --local 8\n'
     contains "$(cat r.md)" "| 25.0 GB/s |"
@@ -66,7 +67,7 @@ load rows
     clsweep report gpu.csv cpu.csv -o r.html
     same "$(grep -c '<img alt="[^"]\+" src="data:image/svg+xml,[^"<>]*">' r.html)" 9
     contains "$(cat r.html)" '<td class="number">0.010x</td>'
-    same "$(sed 's/src="data:[^"]*"//' r.html | grep -c 'src=\|href=\|url(\|@import')" 0
+    same "$(sed 's/src="data:[^"]*"//; s/href="#[A-Za-z]*"//' r.html | grep -c 'src=\|href=\|url(\|@import')" 0
 }
 
 @test "without gnuplot the page comes without pictures" {
@@ -106,4 +107,18 @@ load rows
     run --separate-stderr -0 clsweep report a.csv
     contains "$stderr" "give each a file of its own"
     lacks "$stderr" --baseline
+}
+
+@test "both forms have the summary and the device's facts, and HTML has contents that lead somewhere" {
+    whole_device 1 model=Board >a.csv
+    run -0 clsweep report a.csv
+    same "${lines[2]}" "### Summary"
+    for fact in "| fp32 | 60000 GFLOP/s |" "end at 256 KiB" "| model | Board |" "| compute_units | 132 |" \
+        "| memory_bytes | 80 GiB |"; do
+        contains "$output" "$fact"
+    done
+    clsweep report a.csv -o r.html
+    contains "$(cat r.html)" "<td>clock_mhz</td><td>1980</td>"
+    same "$(sed -n 's/.*href="#\([^"]*\)".*/\1/p' r.html | xargs)" "Summary Environment Headline Pictures"
+    same "$(sed -n 's/<h2 id="\([^"]*\)".*/\1/p' r.html | xargs)" "Summary Environment Headline Pictures"
 }

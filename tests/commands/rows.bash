@@ -17,6 +17,13 @@ suite() {
     awk -v scale="$1" -v large="$2" -f "$BATS_TEST_DIRNAME/../data/suite.awk" | results "${@:3}"
 }
 
+# whole_device SCALE [NAME=VALUE...] > FILE: rows of schema 2 for every line of the summary, with all
+# speeds times SCALE.
+whole_device() {
+    awk -v scale="$1" -f "$BATS_TEST_DIRNAME/../data/device.awk" |
+        results compute_units=132 clock_mhz=1980 memory_bytes=85899345920 "${@:2}"
+}
+
 # pick COLUMNS [FILTER]: those columns of the CSV on standard input, as one line: "a,1 b,2".
 pick() {
     mlr --icsv --ocsv --headerless-csv-output filter "${2:-true}" 'then' cut -o -f "$1" | paste -sd' '

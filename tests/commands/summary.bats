@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154 # `run --separate-stderr` sets $stderr
+
+load common
+load rows
+
+@test "every line has the figure that a program would get, in order" {
+    whole_device 1 >a.csv
+    same "$(clsweep summary a.csv | mlr --csv put '$figure = int($figure)' | pick line,figure,unit)" \
+        "fp32,60000,GFLOP/s fp64,30000,GFLOP/s fp16,120000,GFLOP/s int32,33000,GOP/s \
+int8,130000,GOP/s matrix,600000,GFLOP/s memory-read,3100,GB/s memory-write,3000,GB/s \
+memory-copy,2900,GB/s cache,32000,GB/s local-memory,33300,GB/s image,2000,GB/s atomic,500,GOP/s \
+latency,350,ns to-device,55,GB/s from-device,12,GB/s launch,17000,ns"
+    same "$(clsweep summary a.csv | pick command | xargs -n 1 | sort -u)" clsweep-test
+}
+
+@test "a device takes at most 20 lines of 80 columns, with its facts and cache levels" {
+    whole_device 1 >a.csv
+    clsweep summary a.csv --format table >screen
+    (($(wc -l <screen) <= 20 && $(wc -L <screen) <= 80))
+    contains "$(cat screen)" "132 compute units, 1980 MHz, 80 GiB"
+    contains "$(cat screen)" "end at 256 KiB (20.0 ns), 32 MiB (140 ns)"
+    lacks "$(cat screen)" cache-sized
+}
+
+@test "devices stand side by side, and one device's files are joined" {
+    whole_device 1 >a.csv
+    echo "benchmark=stream;variant=read;rate=20" | results device=Small >b.csv
+    echo "benchmark=stream;variant=copy;rate=10;notes=cache-sized" | results device=Small >c.csv
+    run -0 clsweep summary a.csv b.csv c.csv --format table
+    ((${#lines[@]} <= 20))
+    same "$(xargs <<<"${lines[0]}")" "Test GPU Small"
+    same "$(grep '^fp32\|^memory-[rc]' <<<"$output" | xargs)" \
+        "fp32 60000 GFLOP/s - memory-read 3100 GB/s 20.0 GB/s memory-copy 2900 GB/s (cache) 10.0 GB/s"
+}
+
+@test "a file of schema 1 gives the lines that it has" {
+    suite 100 1073741824 >a.csv
+    same "$(clsweep summary a.csv | pick line)" "memory-write to-device launch"
+    contains "$(clsweep summary a.csv --format table)" "constant data"
+}
+
+@test "a failed point gives no figure, and repeats are pooled" {
+    results benchmark=stream >a.csv <<'ROWS'
+variant=read;local_size=1;rate=10/11/90
+variant=read;local_size=2;rate=50
+variant=read;local_size=2;repeat=2;status=wrong
+variant=copy;status=wrong;gb_per_s=70
+ROWS
+    run --separate-stderr -0 clsweep summary a.csv
+    same "$(pick line,figure <<<"$output")" memory-read,11.00
+    contains "$stderr" "2 of 3 points failed"
+    contains "$(clsweep summary a.csv --format table | xargs)" "memory-copy wrong"
+}
+
+@test "a small transfer says what it gives with the wait" {
+    echo "benchmark=transfer;variant=write;memory=pinned;bytes=4000;rate=4;wall_ns=10000" | results >a.csv
+    contains "$(clsweep summary a.csv)" "(0.400 with the wait)"
+}
+
+@test "with no figure it exits 4 and says what measures them" {
+    echo "benchmark=barrier;median_ns=5" | results >a.csv
+    run --separate-stderr -4 clsweep summary a.csv
+    same "$output" ""
+    contains "$stderr" "clsweep run"
+}
