@@ -8,11 +8,13 @@
 #define COMPARE_SUMMARY "Set devices, drivers or runs side by side, or gate a change."
 #define MERGE_SUMMARY "Join result files into one clean CSV."
 #define PLOT_SUMMARY "Draw pictures of result files."
+#define REPLAY_SUMMARY "Run the search against a finished sweep instead of a device."
 #define REPORT_SUMMARY "Write a bug report in Markdown, or a page in HTML."
 
 exit_status best_main(int argc, char **argv);
 exit_status compare_main(int argc, char **argv);
 exit_status merge_main(int argc, char **argv);
 exit_status plot_main(int argc, char **argv);
+exit_status replay_main(int argc, char **argv);
 exit_status report_main(int argc, char **argv);
 exit_status summary_main(int argc, char **argv);

@@ -2,7 +2,7 @@
 
 load common
 
-OWN_COMMANDS=(summary best compare merge plot report)
+OWN_COMMANDS=(summary best compare merge plot replay report)
 
 @test "the help opens with examples and lists every program and command" {
     run -0 clsweep --help
