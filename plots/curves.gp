@@ -3,7 +3,7 @@
 #   $curves   text, colour, dash
 #   $ticks    size, text
 #   $marks    size, text: vertical lines
-#   is_time, is_wide, mark_count, key_width, first_size, last_size, axis_text, size_text
+#   is_time, is_wide, mark_count, marks_above, key_width, first_size, last_size, axis_text, size_text
 set logscale x 2
 set xrange [first_size / 1.3:last_size * 1.3]
 set xlabel word_at(size_text)
@@ -20,18 +20,16 @@ if (is_time) {
 }
 set rmargin key_width + 10
 set key at graph 1.01, graph 1 left top vertical maxrows 30
+if (marks_above && mark_count > 0) { set tmargin 6.8 }
 set style textbox opaque noborder
 do for [i = 1:mark_count] {
     at = real(word($marks[i], 1))
     late = at * at > first_size * last_size
     set arrow from at, graph 0 to at, graph 1 nohead dashtype 3 linewidth 1.5 linecolor rgb INK
-    if (late) {
-        set label word_at(word($marks[i], 2)) at at, graph 0 right offset -1, 1.5 * i \
-            front boxed
-    } else {
-        set label word_at(word($marks[i], 2)) at at, graph 1 left offset 1, -1.5 * i \
-            front boxed
-    }
+    name = word_at(word($marks[i], 2))
+    if (marks_above) { set label name at at, graph 1 center offset 0, 0.8 }
+    if (!marks_above && late) { set label name at at, graph 0 right offset -1, 1.5 * i front boxed }
+    if (!marks_above && !late) { set label name at at, graph 1 left offset 1, -1.5 * i front boxed }
 }
 field(i, n) = int(word($curves[i], n))
 

@@ -121,7 +121,7 @@ ROWS
         contains "$output" "$part"
     done
     for picture in test-gpu-{latency,cache}-sizes.svg; do
-        same "$(words "$picture" | grep -cx 'working set\|4 GiB\|level 1 ends: 256 KiB\|level 2 ends: 32 MiB')" 4
+        same "$(words "$picture" | grep -cx 'working set\|4 GiB\|256 KiB\|32 MiB')" 4
     done
 }
 
@@ -152,6 +152,6 @@ ROWS
     clsweep plot a.csv
     contains "$(words test-gpu-kernel-k-n-8-tries.svg)" \
         "The best, 1.00 us, came at try 7 of 9. It is 8 times as fast as the reference."
-    same "$(words test-gpu-kernel-k-n-8-parameters.svg | grep -x 'BIG\|IDLE\|N\|.*best at.*' | paste -sd/)" \
-        "BIG/IDLE/100%, best at 2/0%, best at 3"
+    same "$(words test-gpu-kernel-k-n-8-parameters.svg | grep -x 'BIG\|IDLE\|N\|.*winner.*' | paste -sd/)" \
+        "BIG/IDLE/100%; the winner has 2/0%; the winner has 3"
 }

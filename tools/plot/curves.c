@@ -149,6 +149,7 @@ static picture curves_picture(curves *c, const char *title, const subject *s, co
     picture_number(&p, "size_text",
                    (double)picture_word(&p, declared->size_is_working_set ? "working set"
                                                                           : "size of one buffer"));
+    picture_number(&p, "marks_above", declared->size_is_working_set);
     picture_number(&p, "is_time", !figure_is_rate((figure){.unit = c->unit}));
     picture_number(&p, "is_wide", c->high > 100 * c->low);
     picture_number(&p, "key_width", (double)key_width);
@@ -163,7 +164,7 @@ static void mark_cache_levels(curves *c, const findings *found) {
     for (size_t i = 0; i < caches.count; i++) {
         const int64_t end = caches.items[i].end_bytes;
         if (end >= c->first_size && end <= c->last_size) {
-            text_printf(add_mark(c, end), "level %zu ends: %s", i + 1, readable_bytes(end).s);
+            text_add(add_mark(c, end), readable_bytes(end).s);
         }
     }
 }
@@ -185,6 +186,8 @@ static void add_curves_in(gallery *g, const subject *s, selection benchmark,
         }
         if (declared->size_is_working_set) {
             mark_cache_levels(&c, s->found);
+            text_add(&remark,
+                     c.mark_count > 0 ? " Dotted: where the latency shows a cache to end." : "");
         }
         picture p = curves_picture(&c, title.bytes, s, remark.bytes, declared);
         text_clear(&title);

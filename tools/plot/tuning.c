@@ -93,7 +93,7 @@ static void add_bars(picture *p, const effects *all, const result *best) {
         width = MAX(width, display_width(text_string(&words)));
         text_printf(&bars, "%zu %g %zu", i, 100 * e->share, picture_word(p, text_string(&words)));
         text_clear(&words);
-        text_printf(&words, "%.0f%%, best at ", 100 * e->share);
+        text_printf(&words, "%.0f%%; the winner has ", 100 * e->share);
         cell_add_readable(&words, result_field(best, e->name, &storage));
         text_printf(&bars, " %zu\n", picture_word(p, words.bytes));
     }
