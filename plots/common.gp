@@ -10,10 +10,12 @@ has_newline = $text[1][strlen($text[1]):*] ne "|"
 word_if(shown, n) = shown != 0 ? word_at(n) : ""
 time_text(ns) = ns < 1e3 ? sprintf("%g ns", ns) : ns < 1e6 ? sprintf("%g µs", ns / 1e3) : \
                 ns < 1e9 ? sprintf("%g ms", ns / 1e6) : sprintf("%g s", ns / 1e9)
-# The commands for a y axis of nanoseconds, with a tick at each power of ten or also at 2 and 5.
-time_axis(is_wide) = 'set logscale y; set ylabel "time (lower is better)"; set ytics (); ' . \
-    'do for [power = -1:11] { do for [digit in "' . (is_wide ? "1" : "1 2 5") . '"] { ' . \
-    'ns = digit * 10.0**power; set ytics add (time_text(ns) ns) } }'
+# The commands for a y axis of nanoseconds from `bottom` to `top`. gnuplot 5.2 would draw the ticks
+# beyond them too.
+TIME_AXIS = 'set logscale y; set yrange [bottom:top]; set ylabel "time (lower is better)"; ' . \
+    'set ytics (); digits = top > 200 * bottom ? "1" : top > 8 * bottom ? "1 2 5" : "1 1.5 2 3 5 7"; ' . \
+    'do for [power = -1:11] { do for [digit in digits] { ns = digit * 10.0**power; ' . \
+    'if (ns >= bottom && ns <= top) { set ytics add (time_text(ns) ns) } } }'
 
 # The palette of Okabe and Ito, which colour-blind readers can tell apart, less its yellow. Each
 # colour also has a marker of its own.

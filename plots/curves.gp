@@ -3,7 +3,8 @@
 #   $curves   text, colour, dash
 #   $ticks    size, text
 #   $marks    size, text: vertical lines
-#   is_time, is_wide, mark_count, marks_above, key_width, first_size, last_size, axis_text, size_text
+#   is_time, low, high, mark_count, marks_above, key_width, first_size, last_size,
+#   axis_text, size_text
 set logscale x 2
 set xrange [first_size / 1.3:last_size * 1.3]
 set xlabel word_at(size_text)
@@ -13,10 +14,12 @@ do for [i = 1:|$ticks|] {
     set xtics add (word_at(word($ticks[i], 2)) real(word($ticks[i], 1)))
 }
 if (is_time) {
-    eval time_axis(is_wide)
+    bottom = low / 1.5
+    top = high * 1.5
+    eval TIME_AXIS
 } else {
     set ylabel word_at(axis_text)
-    if (is_wide) { set logscale y; set format y "%g" } else { set yrange [0:*] }
+    if (high > 100 * low) { set logscale y; set format y "%g" } else { set yrange [0:*] }
 }
 set rmargin key_width + 10
 set key at graph 1.01, graph 1 left top vertical maxrows 30

@@ -9,8 +9,8 @@ set rmargin 20
 set key at graph 1.01, graph 1 left top vertical
 if (is_time) {
     bottom = STATS_min / 1.5
-    set yrange [bottom:STATS_max * 1.5]
-    eval time_axis(STATS_max > 100 * STATS_min)
+    top = STATS_max * 1.5
+    eval TIME_AXIS
 } else {
     bottom = 0
     set yrange [bottom:STATS_max * 1.08]

@@ -79,7 +79,12 @@ void headline_add_detail(text *out, const headlines *all, const headline *one) {
         if (other && other != row) {
             text_join(out, separator, line->besides[i].label);
             text_add(out, " ");
-            figure_add(out, figure_of(other));
+            const figure beside = figure_of(other);
+            if (figure_is_rate(beside) && beside.unit == figure_of(row).unit) {
+                text_add(out, readable_rate(beside.value).s);
+            } else {
+                figure_add(out, beside);
+            }
             separator = ", ";
         }
     }
@@ -96,7 +101,7 @@ static void add_facts(text *out, const result *row) {
     if (row->memory_bytes > 0) {
         text_printf(out, "%s, ", readable_bytes(row->memory_bytes).s);
     }
-    text_printf(out, "driver %s", *row->driver ? row->driver : "unknown");
+    text_add(out, *row->driver ? row->driver : "unknown driver");
 }
 
 static void take_cell(screen *s, text *value) {
@@ -146,7 +151,7 @@ static void add_cache_levels(screen *s, const headlines *devices, size_t count) 
             text_add(&value, "end at ");
         }
         text_add(&value, devices[i].caches.count > 0 ? "" : "-");
-        cache_levels_add(&value, &devices[i].caches, count == 1);
+        cache_levels_add(&value, &devices[i].caches, count == 1 && levels <= 2);
         take_cell(s, &value);
     }
     text_free(&value);
@@ -183,8 +188,23 @@ cell screen_cell(const screen *s, size_t index) {
     return value;
 }
 
+// Details lose their last parts rather than take a second line.
+static void fit_details(screen *s, int terminal_columns) {
+    enum { NAME_AND_FIGURE_WIDTH = 30, LEAST_ROOM = 50 };
+    const size_t room = (size_t)MAX(terminal_columns - NAME_AND_FIGURE_WIDTH, LEAST_ROOM);
+    for (size_t i = s->columns - 1; i < s->cells.count; i += s->columns) {
+        char *const detail = s->cells.items[i];
+        for (size_t end = MIN(room, strlen(detail)); end > 0 && strlen(detail) > room; end--) {
+            detail[end] = strchr(",;", detail[end]) ? '\0' : detail[end];
+        }
+    }
+}
+
 static bool print_table(FILE *stream, const screen_device *devices, size_t count) {
     screen s = screen_make(devices, count);
+    if (count == 1) {
+        fit_details(&s, os_terminal_columns(stream));
+    }
     sheet_column *const columns = allocate(s.columns, sizeof *columns);
     cell *const cells = allocate(s.columns, sizeof *cells);
     for (size_t i = 0; i < s.columns; i++) {

@@ -22,7 +22,7 @@ typedef struct {
 
 headlines headlines_of(const findings *found);
 
-// Adds what is worth knowing beside the figure: "at 1 GiB; pageable 6.87 GB/s".
+// Adds what is worth knowing beside the figure: "at 1 GiB; pageable 6.87".
 void headline_add_detail(text *out, const headlines *all, const headline *one);
 
 typedef struct {

@@ -16,6 +16,8 @@ latency,350,ns to-device,55,GB/s from-device,12,GB/s launch,17000,ns"
 
 @test "a device takes at most 20 lines of 80 columns, with its facts and cache levels" {
     whole_device 1 >a.csv
+    printf 'variant=%s;memory=%s;rate=%s;wall_ns=99999999\n' write pinned 60 write pageable 7 staged-write pageable 9 |
+        results benchmark=transfer notes=noisy repeat=2 >>a.csv
     clsweep summary a.csv --format table >screen
     (($(wc -l <screen) <= 20 && $(wc -L <screen) <= 80))
     contains "$(cat screen)" "132 compute units, 1980 MHz, 80 GiB"

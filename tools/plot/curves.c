@@ -151,7 +151,8 @@ static picture curves_picture(curves *c, const char *title, const subject *s, co
                                                                           : "size of one buffer"));
     picture_number(&p, "marks_above", declared->size_is_working_set);
     picture_number(&p, "is_time", !figure_is_rate((figure){.unit = c->unit}));
-    picture_number(&p, "is_wide", c->high > 100 * c->low);
+    picture_number(&p, "low", c->low);
+    picture_number(&p, "high", c->high);
     picture_number(&p, "key_width", (double)key_width);
     picture_number(&p, "first_size", (double)c->first_size);
     picture_number(&p, "last_size", (double)c->last_size);
