@@ -26,7 +26,7 @@ static bool answers_to(const comparison *c, const group *g, closeness how) {
         row->driver, row->device_bus, row->device_type, input_file_name(c->in, g->first->file)};
     const size_t count = how == BY_NAME || c->settings->by.count > 0 ? 1 : COUNT_OF(traits);
     for (size_t i = 0; i < count && *wanted; i++) {
-        if (how == BY_PART ? strcasestr(traits[i], wanted) != NULL
+        if (how == BY_PART ? find_in_any_case(traits[i], wanted) != NULL
                            : strcasecmp(traits[i], wanted) == 0) {
             return true;
         }
@@ -83,7 +83,7 @@ static bool are_kin(const group *left, const group *right, kinship how) {
 
 // Gives each group of one kind a baseline of its own device, if it has one. True if any has.
 static bool pair_by_device(comparison *c, bool hosts, const bool *named, bool any_named) {
-    bool *const paired = allocate(c->group_count, sizeof *paired);
+    bool *const paired = arena_take(&c->memory, c->group_count * sizeof *paired);
     bool any = false;
     for (int how = 0; how < KINSHIP_COUNT; how++) {
         for (size_t g = 0; g < c->group_count; g++) {
@@ -98,7 +98,6 @@ static bool pair_by_device(comparison *c, bool hosts, const bool *named, bool an
             }
         }
     }
-    free(paired);
     return any;
 }
 
@@ -131,28 +130,19 @@ static void choose_for_kind(comparison *c, bool hosts, const bool *named) {
 static void gather_by_model(comparison *c) {
     enum { LEAST_FOR_MEDIAN = 3 };
     numbering models = {0};
-    size_t *const model_of = allocate(c->group_count, sizeof *model_of);
-    size_t *const sizes = allocate(c->group_count, sizeof *sizes);
-    for (size_t g = 0; g < c->group_count; g++) {
-        const char *const model = c->settings->by.count > 0 ? "" : c->groups[g].first->row.device;
-        model_of[g] = numbering_of(&models, hash_string(c->groups[g].is_host, model));
-        sizes[model_of[g]]++;
-    }
-    numbering families = {0};
-    size_t *const firsts = allocate(c->group_count, sizeof *firsts);
-    for (size_t g = 0; g < c->group_count; g++) {
-        const size_t key =
-            sizes[model_of[g]] >= LEAST_FOR_MEDIAN ? 2 + model_of[g] : c->groups[g].is_host;
-        const size_t known = families.count;
-        const size_t number = numbering_of(&families, key);
-        firsts[number] = number == known ? g : firsts[number];
-        c->groups[g].family = firsts[number];
+    size_t *const sizes = arena_take(&c->memory, c->group_count * sizeof *sizes);
+    for (group *g = c->groups; g < c->groups + c->group_count; g++) {
+        const char *const model = c->settings->by.count > 0 ? "" : g->first->row.device;
+        g->family = numbering_of(&models, hash_string(g->is_host, model));
+        sizes[g->family]++;
     }
     numbering_free(&models);
-    numbering_free(&families);
-    free(model_of);
-    free(sizes);
-    free(firsts);
+    const group **const firsts = arena_take(&c->memory, (c->group_count + 2) * sizeof *firsts);
+    for (group *g = c->groups; g < c->groups + c->group_count; g++) {
+        const size_t key = sizes[g->family] >= LEAST_FOR_MEDIAN ? 2 + g->family : g->is_host;
+        firsts[key] = firsts[key] ? firsts[key] : g;
+        g->family = (size_t)(firsts[key] - c->groups);
+    }
 }
 
 // The first group is the baseline by default. Say so where "first" is not what the user may think.
@@ -187,13 +177,12 @@ void choose_baselines(comparison *c) {
         gather_by_model(c);
         return;
     }
-    bool *const named = allocate(c->group_count, sizeof *named);
+    bool *const named = arena_take(&c->memory, c->group_count * sizeof *named);
     if (c->settings->baseline) {
         mark_named(c, named);
     }
     choose_for_kind(c, false, named);
     choose_for_kind(c, true, named);
-    free(named);
     if (!c->settings->baseline && c->settings->by.count == 0) {
         check_default_order(c);
     }

@@ -154,7 +154,7 @@ static int worst_first(const void *left, const void *right) {
     return a->failed != b->failed         ? ORDER(b->failed, a->failed)
            : a->is_host != b->is_host     ? ORDER(a->is_host, b->is_host)
            : a->shortfall != b->shortfall ? ORDER(b->shortfall, a->shortfall)
-                                          : strverscmp(a->name, b->name);
+                                          : compare_naturally(a->name, b->name);
 }
 
 static void put_worst_first(comparison *c) {

@@ -88,14 +88,14 @@ static bool devices_cross_groups(const comparison *c, bool with_host) {
 }
 
 static int order_series(const member *a, const member *b) {
-    const int order = strverscmp(a->device, b->device);
+    const int order = compare_naturally(a->device, b->device);
     return order != 0 ? order : order_work(&a->key, &b->key);
 }
 
 static int order_members(const void *left, const void *right) {
     const member *const a = left;
     const member *const b = right;
-    const int order = strverscmp(a->device, b->device);
+    const int order = compare_naturally(a->device, b->device);
     return order != 0 ? order : order_points(&a->key, &b->key);
 }
 

@@ -31,7 +31,8 @@ typedef struct {
     // Groups with the same number are set against each other. It is the index of their baseline,
     // or of any one of them when the baseline is their median.
     size_t family;
-    int64_t started; // as in a measurement
+    size_t section; // these two are as in a measurement
+    int64_t started;
     size_t points, failed;
     // Against the median: lines without a figure that most of the family has, and how far it falls
     // short over all lines.

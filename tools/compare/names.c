@@ -4,47 +4,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum {
-    TRAIT_DEVICE,
-    TRAIT_LABEL,
-    TRAIT_HOST,
-    TRAIT_DRIVER,
-    TRAIT_INDEX,
-    TRAIT_BUS,
-    TRAIT_FILE,
-    TRAIT_OPERAND, // the same file named twice
-    TRAIT_COUNT
-} trait;
+enum { TRAIT_DEVICE, TRAIT_LABEL, TRAIT_COUNT = 8 }; // places among the values of add_name
 
-static void add_trait(text *name, const comparison *c, const group *g, trait which) {
+static void add_name(text *name, const comparison *c, const group *g, unsigned traits) {
     const result *const row = &g->first->row;
     char index[32] = "";
     char operand[32];
     if (row->device_index != ABSENT) {
         snprintf(index, sizeof index, "#%" PRId64, row->device_index);
     }
-    snprintf(operand, sizeof operand, "(%zu)", g->first->file + 1);
-    const char *const values[TRAIT_COUNT] = {row->device,
-                                             row->label,
-                                             row->host,
-                                             row->driver,
-                                             index,
-                                             row->device_bus,
-                                             input_file_name(c->in, g->first->file),
-                                             operand};
-    if (*values[which]) {
-        text_join(name, " ", "");
-        text_add_line(name, values[which]);
-    }
-}
-
-static void add_name(text *name, const comparison *c, const group *g, unsigned traits) {
-    if (g->is_host) {
-        text_add(name, "host code");
-    }
+    snprintf(operand, sizeof operand, "(%zu)", g->first->file + 1); // for a file named twice
+    const char *const file = input_file_name(c->in, g->first->file);
+    const char *const values[TRAIT_COUNT] = {row->device, row->label,      row->host, row->driver,
+                                             index,       row->device_bus, file,      operand};
+    text_add(name, g->is_host ? "host code" : "");
     for (unsigned which = 0; which < TRAIT_COUNT; which++) {
-        if (traits & 1U << which) {
-            add_trait(name, c, g, (trait)which);
+        if (traits & 1U << which && *values[which]) {
+            text_join(name, " ", "");
+            text_add_line(name, values[which]);
         }
     }
     if (name->length == 0) {

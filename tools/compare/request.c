@@ -19,13 +19,6 @@ static void print_and_free(table t, const sheet_style *style, bool *started) {
     table_free(&t);
 }
 
-static void print_heading(const char *heading, const sheet_style *style, bool *started) {
-    if (!style->no_header) {
-        printf("%s%s\n", *started ? "\n" : "", heading);
-        *started = false;
-    }
-}
-
 // As many groups as the terminal is wide enough for, and at least two.
 static size_t groups_that_fit(const comparison *c, side_by_side all) {
     const size_t columns = (size_t)os_terminal_columns(stdout);
@@ -59,7 +52,7 @@ static void print_family(const comparison *c, const compare_request *r, size_t f
 static void print_tables(const comparison *c, const compare_request *r) {
     bool started = false;
     if (c->against_median) {
-        print_heading("Against the median, worst first:", &r->style, &started);
+        fputs(r->style.no_header ? "" : "Against the median, worst first:\n", stdout);
         print_and_free(standings_view(c, r->wide ? c->group_count : MOST_STANDINGS), &r->style,
                        &started);
         if (c->group_count > MOST_BESIDE_STANDINGS && !r->wide) {
@@ -92,11 +85,9 @@ static void print(const comparison *c, const compare_request *r) {
 static void remark_if_nothing_faces(const comparison *c) {
     bool several = false;
     for (size_t g = 0; g < c->group_count; g++) {
-        if (c->groups[g].family == g) {
-            continue;
-        }
-        several = true;
-        for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+        const bool faces = c->groups[g].family != g;
+        several |= faces;
+        for (const line *l = c->lines; faces && l < c->lines + c->line_count; l++) {
             if (l->entries[g].best && l->entries[g].baseline_has_figure) {
                 return;
             }

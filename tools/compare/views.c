@@ -15,9 +15,8 @@ enum { TRAIT_COUNT = 4 };
 
 static const char *trait_of(const comparison *c, const group *g, size_t trait) {
     const result *const row = &g->first->row;
-    const char *const traits[TRAIT_COUNT] = {row->device, row->driver, row->host,
-                                             input_file_name(c->in, g->first->file)};
-    return traits[trait];
+    const char *const file = input_file_name(c->in, g->first->file);
+    return (const char *const[TRAIT_COUNT]){row->device, row->driver, row->host, file}[trait];
 }
 
 table groups_view(const comparison *c) {
@@ -180,15 +179,14 @@ static bool is_shown(const comparison *c, const line *l, side_by_side which) {
 static void add_entry(table *t, const comparison *c, const line *l, size_t g) {
     const entry *const e = &l->entries[g];
     text value = {0};
-    if (entry_has_figure(e) && e->failed > 0) {
-        text_printf(&value, "(%zu failed) ", e->failed);
-    }
-    if (entry_has_figure(e) && c->settings->match == MATCH_POINTS &&
-        is_cache_sized(&e->best->row)) {
-        text_add(&value, "(cache) ");
-    }
-    if (entry_has_figure(e) && result_has_note(&e->best->row, "zero-copy")) {
-        text_add(&value, "(no copy) ");
+    if (entry_has_figure(e)) {
+        const result *const row = &e->best->row;
+        if (e->failed > 0) {
+            text_printf(&value, "(%zu failed) ", e->failed);
+        }
+        text_add(&value,
+                 c->settings->match == MATCH_POINTS && is_cache_sized(row) ? "(cache) " : "");
+        text_add(&value, result_has_note(row, "zero-copy") ? "(no copy) " : "");
     }
     if (e->best) {
         add_figure(&value, &e->best->row);
