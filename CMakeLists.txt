@@ -33,6 +33,7 @@ include(cmake/Embed.cmake)
 add_subdirectory(common)
 include(cmake/Answers.cmake)
 add_subdirectory(bench)
+add_subdirectory(bench/ab)
 add_subdirectory(tools)
 include(cmake/Install.cmake)
 

@@ -183,6 +183,7 @@ string_list command_line_parse(const command_line *command, int argc, char **arg
 
     string_list operands = {0};
     opterr = 0;
+    optind = 1; // `clsweep ab` parses a second command line
     while (optind < argc) {
         const char *const typed = argv[optind];
         if (command->operands && typed[0] == '-' && isdigit((unsigned char)typed[1])) {

@@ -53,8 +53,8 @@ static evidence weigh(const point *p, bool in_turns) {
             relative[side][i] = p->speeds[side][i] / medians[side];
         }
     }
-    return evidence_of(medians[1] / medians[0], (repeats){relative[1], p->count, p->scatter},
-                       (repeats){relative[0], p->count, p->scatter}, in_turns);
+    return evidence_of(medians[1] / medians[0], (repeat_set){relative[1], p->count, p->scatter},
+                       (repeat_set){relative[0], p->count, p->scatter}, in_turns);
 }
 
 static judgement *judge(const point *points, size_t count, bool in_turns, double threshold) {

@@ -66,8 +66,8 @@ exit_status compare_main(int argc, char **argv) {
                 {0}},
     };
     input_parse(&r.in, &command, argc, argv);
-    request_settle(&r);
-    const exit_status status = request_answer(&r);
-    request_free(&r);
+    compare_settle(&r);
+    const exit_status status = compare_answer(&r);
+    compare_free(&r);
     return status;
 }

@@ -58,8 +58,8 @@ typedef struct {
     size_t count;
 } suite;
 
-static repeats repeats_of(const measurement *m) {
-    return (repeats){m->speeds, m->repeats, m->scatter, m->sampling_error};
+static repeat_set repeats_of(const measurement *m) {
+    return (repeat_set){m->speeds, m->repeats, m->scatter, m->sampling_error};
 }
 
 // Only `clsweep ab` gives one run the labels a and b.

@@ -104,12 +104,12 @@ static void count_point(tally *t, const line *l, size_t g) {
     add_line_name(&name, t->c, l, e);
     text_add(&message, f == POINT_KNOWN ? "known: " : f == POINT_HOST_SLOWER ? "host code: " : "");
     add_fate(&message, plain, e);
+    if (e->failed > 0 && *row->detail) {
+        text_printf(&message, ": %s", row->detail);
+    }
     const bool excused = f == POINT_KNOWN || f == POINT_HOST_SLOWER;
     if (trips(t, f) ? t->tripping <= MOST_NAMED : excused && t->fates[f] <= MOST_NAMED) {
         complain("%s: %s: %s", owner->name, name.bytes, message.bytes);
-    }
-    if (e->failed > 0 && *row->detail) {
-        text_printf(&message, ": %s", row->detail);
     }
     const bool passed = f == POINT_GOOD && plain == POINT_GOOD;
     junit_add_case(&t->xml,

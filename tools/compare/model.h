@@ -18,9 +18,10 @@ typedef enum {
 typedef struct {
     string_list by; // empty: device, driver, label and file
     matching match;
-    const char *baseline; // NULL, "median" or a name
-    bool own_device;      // prefer an earlier group of the same device as the baseline
-    bool fixed_baseline;  // the command has no --baseline for a message to point to
+    const char *baseline;   // NULL, "median" or a name
+    bool own_device;        // prefer an earlier group of the same device as the baseline
+    bool fixed_baseline;    // the command has no --baseline for a message to point to
+    bool names_have_labels; // even where something else tells the groups apart
     double threshold_percent;
 } compare_settings;
 

@@ -46,8 +46,8 @@ static size_t distinct_names(const comparison *c, bool hosts, unsigned traits) {
 }
 
 static unsigned telling_traits(const comparison *c, bool hosts) {
-    unsigned traits = 0;
-    size_t distinct = 1;
+    unsigned traits = c->settings->names_have_labels ? 1U << TRAIT_LABEL : 0;
+    size_t distinct = MAX(distinct_names(c, hosts, traits), 1);
     for (unsigned which = 0; which < TRAIT_COUNT; which++) {
         const size_t with = distinct_names(c, hosts, traits | 1U << which);
         if (with > distinct) {

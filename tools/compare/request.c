@@ -97,7 +97,7 @@ static void remark_if_nothing_faces(const comparison *c) {
                      : "there is only one group. Name a second file, or split this one with --by.");
 }
 
-void request_settle(compare_request *r) {
+void compare_settle(compare_request *r) {
     const bool has_percent = !isnan(r->gate.fail_slower);
     const bool gated = gate_is_on(&r->gate);
     if (r->each_size && (r->points || gated)) {
@@ -119,7 +119,7 @@ void request_settle(compare_request *r) {
     gate_prepare(&r->gate, &r->in);
 }
 
-exit_status request_answer(compare_request *r) {
+exit_status compare_answer(compare_request *r) {
     name_check names = {0};
     name_check_add(&names, &r->settings.by, "file");
     const string_list *const shown = r->wide ? NULL : &r->style.columns;
@@ -151,7 +151,7 @@ exit_status request_answer(compare_request *r) {
     return status;
 }
 
-void request_free(compare_request *r) {
+void compare_free(compare_request *r) {
     known_failures_free(&r->gate.known);
     string_list_free(&r->settings.by);
     string_list_free(&r->style.columns);

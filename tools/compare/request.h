@@ -6,7 +6,7 @@
 #include "compare/gate.h"
 #include "formats/sheet.h"
 
-// Starts as EMPTY_REQUEST. The owner calls request_free.
+// Starts as EMPTY_REQUEST. The owner calls compare_free.
 typedef struct {
     input in;
     compare_settings settings;
@@ -36,7 +36,7 @@ typedef struct {
 bool option_percent(const option *self, const char *value, text *problem);
 
 // Completes the settings from the options. Ends the program, after a message, if those conflict.
-void request_settle(compare_request *r);
+void compare_settle(compare_request *r);
 // Reads the input, prints the comparison and applies the gate.
-exit_status request_answer(compare_request *r);
-void request_free(compare_request *r);
+exit_status compare_answer(compare_request *r);
+void compare_free(compare_request *r);

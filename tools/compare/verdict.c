@@ -26,7 +26,7 @@ typedef struct {
 
 // Yuen's (1974): the outer fifths are left out of the mean and pulled in for the variance, so that
 // a disturbed repeat decides nothing. Under five repeats these are the ordinary moments.
-static moments trimmed_moments(repeats side, const double *partners) {
+static moments trimmed_moments(repeat_set side, const double *partners) {
     const size_t n = side.count;
     double *const logs = allocate(n, sizeof *logs);
     for (size_t i = 0; i < n; i++) {
@@ -48,7 +48,7 @@ static moments trimmed_moments(repeats side, const double *partners) {
     return (moments){sum / kept, squares / (kept - 1) * (double)n / kept, kept - 1};
 }
 
-evidence evidence_of(double ratio, repeats subject, repeats baseline, bool in_turns) {
+evidence evidence_of(double ratio, repeat_set subject, repeat_set baseline, bool in_turns) {
     const moments a = trimmed_moments(subject, in_turns ? baseline.speeds : NULL);
     const moments b = in_turns ? (moments){0} : trimmed_moments(baseline, NULL);
     const double change = log(ratio) + a.mean - b.mean;

@@ -24,7 +24,7 @@ typedef struct {
     // What the samples within a repeat show, as shares of its time, or 0: their standard deviation,
     // and the standard error of their median.
     double scatter, sampling_error;
-} repeats;
+} repeat_set;
 
 // What the repeats of one point say, in logarithms of speed.
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 
 // `ratio` is the subject's median speed over the baseline's. Sides that ran `in_turns` have equally
 // many repeats, which pair up in order, and may have been judged before at each next_look.
-evidence evidence_of(double ratio, repeats subject, repeats baseline, bool in_turns);
+evidence evidence_of(double ratio, repeat_set subject, repeat_set baseline, bool in_turns);
 
 // After how many repeats, above `count`, sides that run in turns are judged next: 3, 6, 12 ...
 size_t next_look(size_t count);

@@ -161,7 +161,10 @@ bool input_read(input *in, const read_request *request) {
     bool good = true;
     for (in->file = 0; good && in->file < in->files.count; in->file++) {
         f.saw_row = f.passed_row = false;
-        good = results_read_file(in->files.items[in->file], &filtered, &problem);
+        const char *const path = in->files.items[in->file];
+        good = in->stream ? fseek(in->stream, 0, SEEK_SET) == 0 &&
+                                results_read_stream(in->stream, path, &filtered, &problem)
+                          : results_read_file(path, &filtered, &problem);
         in->empty_files += !f.saw_row;
         in->files_with_matches += f.passed_row;
         if (good && !f.saw_row && in->files.count > 1) {

@@ -9,6 +9,7 @@ typedef struct condition condition;
 // Starts as {0}. The owner calls input_free.
 typedef struct {
     string_list files;
+    FILE *stream; // optional: is read from its start in place of the one file
     condition *conditions;
     size_t condition_count;
     size_t file;                            // being read, among `files`
