@@ -199,7 +199,7 @@ void view_open(view *v, const settings *s, const job_list *jobs) {
         return;
     }
     for (size_t i = 0; i < chosen->count; i++) {
-        if (!column_named(chosen->items[i]) &&
+        if (!every_row_has_field(chosen->items[i]) &&
             !is_param(jobs, s->benchmark_count, chosen->items[i])) {
             refuse_column(chosen->items[i]);
         }

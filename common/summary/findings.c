@@ -10,7 +10,6 @@ enum { MOST_FINDINGS = 4096, MOST_REPEATS = 32 };
 
 typedef struct finding {
     result row;
-    uint64_t point;
     uint64_t kind; // equal for rows that differ only in shape
     size_t repeats;
     double figures[MOST_REPEATS], medians_ns[MOST_REPEATS], walls_ns[MOST_REPEATS]; // ascending
@@ -34,7 +33,7 @@ static finding *finding_make(const result *row) {
         bytes += c->kind == CELL_TEXT ? strlen(result_cell(row, c).string) + 1 : 0;
     }
     finding *const f = allocate(1, sizeof *f + bytes);
-    *f = (finding){*row, result_point_hash(row), kind_of(row)};
+    *f = (finding){*row, kind_of(row)};
     char *next = f->strings;
     for (const column *c = COLUMNS; c < COLUMNS + COLUMN_COUNT; c++) {
         if (c->kind == CELL_TEXT) {
@@ -92,6 +91,7 @@ static void make_room(findings *self) {
             (kept > RUNNERS_UP && self->items[kept - RUNNERS_UP - 1]->kind == f->kind)) {
             free(f);
         } else {
+            self->points[kept] = result_point_hash(&f->row);
             self->items[kept++] = f;
         }
     }
@@ -102,16 +102,19 @@ void findings_add(findings *self, const result *row) {
     if (!figure_exists(figure_of(row)) && !status_is_failure(row->status)) {
         return;
     }
-    if (self->count == MOST_FINDINGS) {
+    if (!self->items) {
+        self->items = allocate(MOST_FINDINGS, sizeof(finding *));
+        self->points = allocate(MOST_FINDINGS, sizeof *self->points);
+    } else if (self->count == MOST_FINDINGS) {
         make_room(self);
     }
     const uint64_t point = result_point_hash(row);
     size_t at = 0;
-    while (at < self->count && self->items[at]->point != point) {
+    while (at < self->count && self->points[at] != point) {
         at++;
     }
     if (at == self->count) {
-        self->items = reallocate(self->items, ++self->count, sizeof(finding *));
+        self->points[self->count++] = point;
         self->items[at] = finding_make(row);
     } else if (row->status != STATUS_OK && self->items[at]->row.status != STATUS_WRONG) {
         free(self->items[at]);
@@ -125,6 +128,7 @@ void findings_free(findings *self) {
         free(self->items[i]);
     }
     free(self->items);
+    free(self->points);
 }
 
 static bool is_among(const char *choices, const char *word) {

@@ -8,6 +8,7 @@
 // {0}, and owns copies of the rows.
 typedef struct findings {
     struct finding **items;
+    uint64_t *points; // the hash of each
     size_t count;
     const struct findings *host; // those of the host variants, which findings_best includes
 } findings;
