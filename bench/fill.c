@@ -57,8 +57,9 @@ static void setup(trial *t, void *state) {
     const point *const p = t->p;
     make_cycle(p, fill->cycle);
     const span all = {trial_buffer(t, p->memory, p->offset + p->size), p->offset, p->size};
-    trial_expect(t, (expectation){all, pattern_repeating(fill->cycle, (size_t)p->pattern_bytes)});
     const int64_t most = no_split ? all.bytes : MOST_FILL_BYTES;
+    trial_expect(t, (expectation){all, pattern_repeating(fill->cycle, (size_t)p->pattern_bytes),
+                                  .command_bytes = most});
     fill->pieces = scope_own(&t->cl, release_allocation,
                              allocate((size_t)(all.bytes / most + 1), sizeof(span)));
     for (int64_t done = 0; done < all.bytes; done += most) {
@@ -89,6 +90,9 @@ static const grid DEFAULTS[] = {
     {FULL_ONLY, NULL, {.pattern_bytes = "1..128"}},
     {FULL_ONLY, NULL, {.size = "4K..large*4", .pattern_bytes = "4,16"}},
     {QUICK_ONLY, NULL, {.pattern_bytes = "4,16,128"}},
+    // Drivers have failed off a 4-byte boundary, and in the last part of a word.
+    {AS_IT_IS_ONLY, NULL, {.size = "4098", .offset = "0,2", .pattern_bytes = "2"}},
+    {AS_IT_IS_ONLY, NULL, {.size = "4098", .offset = "1", .pattern_bytes = "1"}},
 };
 
 const benchmark fill_benchmark = {

@@ -1,17 +1,20 @@
 // Does each host-pointer flag work, what does it cost, and is the memory shared or copied?
 #include <string.h>
 
+#include "measure/sharing.h"
 #include "measure/trial.h"
+#include "opencl/ring.h"
 #include "os/os.h"
 
 extern const char hostptr_cl[];
 
-enum { CREATE, ROUND_TRIP, SEED = 1 };
+enum { CREATE, ROUND_TRIP };
 #define FRESH_PAGES_FROM (32 * MIB)
 
 typedef struct {
-    span array;  // the user's own memory
-    buffer made; // exactly as a user would make it, so without guard bands of its own
+    span array;              // the user's own memory
+    buffer made;             // exactly as a user would make it, so without guard bands of its own
+    pattern input, inverted; // new for each run, since new buffers may get an old one's memory
 } hostptr_state;
 
 static void generate_inverted(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
@@ -19,8 +22,6 @@ static void generate_inverted(const pattern *self, uint64_t first, size_t count,
         out[i] = ~random_word(self->seed, first + i);
     }
 }
-
-static const pattern INVERTED = {generate_inverted, SEED};
 
 static void plan_point(plan *out) {
     point *const p = &out->p;
@@ -45,14 +46,17 @@ static void release(scope *s, void *state) {
 }
 
 static void start_afresh(trial *t, void *state) {
-    const pattern input = pattern_random(SEED);
+    hostptr_state *const s = state;
+    s->input = pattern_stamp(t->serial);
+    s->inverted = (pattern){generate_inverted, s->input.seed};
     release(&t->cl, state);
     // malloc serves such a size with new pages, unless earlier points happen to have left it a
     // large enough hole. That would make a copy six times as fast.
     if (t->p->size >= FRESH_PAGES_FROM) {
         os_return_freed_memory();
     }
-    contents_store(&t->cl, ((hostptr_state *)state)->array, &input, BY_TRANSFER);
+    contents_store(&t->cl, s->array, &s->input, BY_TRANSFER);
+    t->expected->data = s->input;
 }
 
 static void create(trial *t, void *state) {
@@ -90,14 +94,10 @@ static void setup(trial *t, void *state) {
     scope_own(&t->cl, release, s);
     t->kernel =
         kernel_build(&t->cl, hostptr_cl, "", "clsweep_invert", (work_shape){1, {(size_t)p->size}});
-    // Only USE_HOST_PTR may change the user's array, and after a map it must have.
-    trial_expect(t,
-                 (expectation){s->array,
-                               p->memory == MEMORY_USE_HOST_PTR ? INVERTED : pattern_random(SEED),
-                               .name = "the host's array"});
+    trial_expect(t, (expectation){s->array, pattern_stamp(0), .name = "the host's array"});
     start_afresh(t, s);
     create(t, s);
-    const bool shared = buffer_maps_in_place(&t->cl, whole(&s->made));
+    const bool shared = maps_in_place(&t->cl, whole(&s->made));
     const bool copied_at_creation = p->memory == MEMORY_COPY_HOST_PTR;
     const int copies = p->variant == CREATE ? copied_at_creation : shared ? copied_at_creation : 2;
     t->bytes_moved = copies * p->size;
@@ -105,20 +105,39 @@ static void setup(trial *t, void *state) {
 }
 
 static void verify_result(trial *t, void *state) {
-    contents_check_memory(&t->cl, ((hostptr_state *)state)->made.mapped, t->p->size, &INVERTED,
-                          "the mapped result", 0);
+    const hostptr_state *const s = state;
+    if (t->checks_whole) {
+        contents_check_memory(&t->cl, s->made.mapped, t->p->size, &s->inverted, "the mapped result",
+                              0);
+    } else if (scope_ok(&t->cl)) {
+        const span end = last_spot((span){.bytes = t->p->size});
+        contents_check_part(&t->cl, (char *)s->made.mapped + end.offset, end.offset, end.bytes,
+                            &s->inverted, "the mapped result", 0);
+    }
+    // Only USE_HOST_PTR may change the user's array, and after a map it must have.
+    t->expected->data = t->p->memory == MEMORY_USE_HOST_PTR ? s->inverted : s->input;
 }
 
-static void travel_and_verify(trial *t, void *state) {
-    travel(t, state);
-    scope_await_events(&t->cl);
-    verify_result(t, state);
+static void verify_creation(trial *t, void *state) {
+    hostptr_state *const s = state;
+    if (t->checks_whole) {
+        travel(t, state);
+        scope_await_events(&t->cl);
+        scope_drop_events(&t->cl);
+        verify_result(t, state);
+    } else if (t->p->memory != MEMORY_ALLOC_HOST_PTR) {
+        const span end = last_spot(whole(&s->made));
+        unsigned char found[SPOT_BYTES] = {0};
+        ring_wipe(&t->cl, end.bytes, 0);
+        contents_fetch(&t->cl, end, found);
+        contents_check_part(&t->cl, found, end.offset, end.bytes, &s->input, "the new buffer", 0);
+    }
 }
 
 #define AXES_USED (HAS(AXIS_SIZE) | HAS(AXIS_MEMORY) | HAS(AXIS_OFFSET))
 
 static const variant VARIANTS[] = {
-    [CREATE] = {"create", AXES_USED, setup, create, start_afresh, .verify = travel_and_verify},
+    [CREATE] = {"create", AXES_USED, setup, create, start_afresh, .verify = verify_creation},
     [ROUND_TRIP] = {"round-trip", AXES_USED, setup, run_round_trip, start_afresh,
                     .verify = verify_result},
     {0},

@@ -15,12 +15,12 @@ static const axis OWN_AXES[] = {
 
 typedef struct {
     buffer *counter;
-    uint32_t launches;
+    uint32_t totals[2]; // of the launches, and of the marks of their runs
 } launch_state;
 
 static void plan_point(plan *out) {
     plan_launch(out);
-    plan_buffer(out, MEMORY_DEVICE, sizeof(uint32_t));
+    plan_buffer(out, MEMORY_DEVICE, 2 * sizeof(uint32_t));
     out->host_timed = true;
     if (out->p.variant == BATCHED) {
         out->batch = out->p.at[BATCH];
@@ -34,39 +34,48 @@ static void source(const plan *planned, text *out) {
 
 static void setup(trial *t, void *state) {
     launch_state *const s = state;
-    s->counter = trial_buffer(t, MEMORY_DEVICE, sizeof s->launches);
-    contents_send(&t->cl, whole(s->counter), &s->launches);
+    s->counter = trial_buffer(t, MEMORY_DEVICE, sizeof s->totals);
+    contents_send(&t->cl, whole(s->counter), s->totals);
     trial_build(t, "clsweep_count");
     trial_add_buffer(t, s->counter);
     trial_add_count(t, t->p->global - 1);
 }
 
+// With a mark for each run, a launch too many in one cannot make up for one too few in another.
+static void mark_run(trial *t, void *state) {
+    launch_state *const s = state;
+    const uint32_t mark = random_word(0, t->serial);
+    kernel marked = t->kernel;
+    kernel_add_value(&t->cl, &marked, &mark, sizeof mark);
+    s->totals[0] += (uint32_t)t->planned->batch;
+    s->totals[1] += (uint32_t)t->planned->batch * mark;
+}
+
 // Only the last launch has an event, as in a program that does not profile.
 static void run(trial *t, void *state) {
-    const int64_t batch = t->planned->batch;
-    for (int64_t i = 1; i < batch; i++) {
+    for (int64_t i = 1; i < t->planned->batch; i++) {
         kernel_launch(&t->cl, &t->kernel, NULL);
     }
     trial_launch(t, state);
-    ((launch_state *)state)->launches += (uint32_t)batch;
 }
 
-static void verify(trial *t, void *state) {
+static void audit(trial *t, void *state) {
     const launch_state *const s = state;
-    uint32_t counted = 0;
-    contents_fetch(&t->cl, whole(s->counter), &counted);
-    if (counted != s->launches) {
+    uint32_t found[2] = {0};
+    contents_fetch(&t->cl, whole(s->counter), found);
+    if (found[0] != s->totals[0] || found[1] != s->totals[1]) {
         scope_fail(&t->cl, STATUS_WRONG,
-                   "expected %" PRIu32 " launches to have run, found %" PRIu32, s->launches,
-                   counted);
+                   "expected %" PRIu32 " launches to have run, found %" PRIu32 "%s", s->totals[0],
+                   found[0], found[0] == s->totals[0] ? ", but in other runs than their own" : "");
     }
 }
 
 #define AXES_USED (HAS(AXIS_GLOBAL) | HAS(AXIS_LOCAL))
 
 static const variant VARIANTS[] = {
-    [ROUND_TRIP] = {"round-trip", AXES_USED, setup, run, .verify = verify, .unit = UNIT_NS},
-    [BATCHED] = {"batched", AXES_USED | HAS(BATCH), setup, run, .verify = verify, .unit = UNIT_NS},
+    [ROUND_TRIP] = {"round-trip", AXES_USED, setup, run, mark_run, .audit = audit, .unit = UNIT_NS},
+    [BATCHED] = {"batched", AXES_USED | HAS(BATCH), setup, run, mark_run, .audit = audit,
+                 .unit = UNIT_NS},
     {0},
 };
 

@@ -1,4 +1,5 @@
 // Every way to move bytes between the host and the device.
+#include "measure/sharing.h"
 #include "measure/trial.h"
 #include "opencl/ring.h"
 
@@ -7,19 +8,28 @@ enum { OUTWARD_SEED = 1, INWARD_SEED = 0x40000001, MAP_POISON = 0xa5 };
 
 // Outward is from the host to the device.
 typedef struct {
-    buffer *host_source, *device_target, *device_source, *host_target;
+    span host_source, device_target, device_source, host_target;
 } transfer_state;
+
+static int64_t offset_of(const point *p) {
+    return MAX(p->offset, 0);
+}
+
+static bool is_staged(const point *p) {
+    return p->variant == STAGED_WRITE || p->variant == STAGED_READ;
+}
 
 static void plan_point(plan *out) {
     point *const p = &out->p;
     const bool has_host_side =
         p->variant != MAP_READ && p->variant != MAP_WRITE && p->variant != COPY;
-    const bool staged = p->variant == STAGED_WRITE || p->variant == STAGED_READ;
+    const bool staged = is_staged(p);
     const int directions = p->variant == DUPLEX || p->variant == COPY ? 2 : 1;
+    p->offset = p->offset == 0 ? ABSENT : p->offset; // the same point as with no --offset
     for (int i = 0; i < directions; i++) {
-        plan_buffer(out, device_side_of(p->memory), p->size);
+        plan_buffer(out, device_side_of(p->memory), offset_of(p) + p->size);
         if (p->variant != COPY) { // a mapping may be a copy on the host, too
-            plan_buffer(out, host_side_of(p->memory), p->size);
+            plan_buffer(out, host_side_of(p->memory), offset_of(p) + p->size);
         }
     }
     if (!has_host_side) {
@@ -40,35 +50,52 @@ static void plan_point(plan *out) {
     }
 }
 
-static void setup_outward(trial *t, void *state) {
-    transfer_state *const s = state;
-    const pattern data = pattern_random(OUTWARD_SEED);
-    s->host_source = trial_input(t, host_side_of(t->p->memory), t->p->size, data);
-    s->device_target = trial_buffer(t, device_side_of(t->p->memory), t->p->size);
-    trial_expect(t, (expectation){whole(s->device_target), data, .poison_by = BY_COPYING});
+static span make_span(trial *t, memory_kind kind) {
+    const int64_t offset = offset_of(t->p);
+    return (span){trial_buffer(t, kind, offset + t->p->size), offset, t->p->size};
 }
 
-static void setup_device_source(trial *t, void *state) {
-    ((transfer_state *)state)->device_source =
-        trial_input(t, device_side_of(t->p->memory), t->p->size, pattern_random(INWARD_SEED));
+static span make_source(trial *t, memory_kind kind, uint32_t seed) {
+    const pattern data = pattern_random(seed);
+    if (offset_of(t->p) == 0) {
+        return whole(trial_input(t, kind, t->p->size, data));
+    }
+    const span source = make_span(t, kind);
+    contents_store(&t->cl, source, &data, BY_TRANSFER);
+    return source;
+}
+
+static span make_target(trial *t, memory_kind kind, uint32_t seed, access_path poison_by) {
+    const span target = make_span(t, kind);
+    const int64_t each = is_staged(t->p) ? ring_piece_bytes(t->device, target.bytes) : 0;
+    trial_expect(t, (expectation){target, pattern_random(seed), poison_by, .command_bytes = each});
+    return target;
+}
+
+static void *memory_of(span on_host) {
+    return buffer_memory(on_host.buffer) + on_host.offset;
+}
+
+static void setup_outward(trial *t, void *state) {
+    transfer_state *const s = state;
+    s->host_source = make_source(t, host_side_of(t->p->memory), OUTWARD_SEED);
+    s->device_target = make_target(t, device_side_of(t->p->memory), OUTWARD_SEED, BY_COPYING);
 }
 
 static void setup_inward(trial *t, void *state) {
-    setup_device_source(t, state);
-    ((transfer_state *)state)->host_target =
-        trial_output(t, host_side_of(t->p->memory), t->p->size, pattern_random(INWARD_SEED));
+    transfer_state *const s = state;
+    s->device_source = make_source(t, device_side_of(t->p->memory), INWARD_SEED);
+    s->host_target = make_target(t, host_side_of(t->p->memory), INWARD_SEED, BY_TRANSFER);
 }
 
 static void run_write(trial *t, void *state) {
     const transfer_state *const s = state;
-    enqueue_write(&t->cl, 0, whole(s->device_target), buffer_memory(s->host_source),
-                  scope_event(&t->cl));
+    enqueue_write(&t->cl, 0, s->device_target, memory_of(s->host_source), scope_event(&t->cl));
 }
 
 static void run_read(trial *t, void *state) {
     const transfer_state *const s = state;
-    enqueue_read(&t->cl, 0, whole(s->device_source), buffer_memory(s->host_target),
-                 scope_event(&t->cl));
+    enqueue_read(&t->cl, 0, s->device_source, memory_of(s->host_target), scope_event(&t->cl));
 }
 
 static void setup_duplex(trial *t, void *state) {
@@ -80,90 +107,84 @@ static void run_duplex(trial *t, void *state) {
     const transfer_state *const s = state;
     run_write(t, state);
     CHECK(&t->cl, clFlush, session_queue(&t->cl, 0));
-    enqueue_read(&t->cl, 1, whole(s->device_source), buffer_memory(s->host_target),
-                 scope_event(&t->cl));
+    enqueue_read(&t->cl, 1, s->device_source, memory_of(s->host_target), scope_event(&t->cl));
     CHECK(&t->cl, clFlush, session_queue(&t->cl, 1));
 }
 
 static void run_staged_write(trial *t, void *state) {
     const transfer_state *const s = state;
-    contents_send(&t->cl, whole(s->device_target), buffer_memory(s->host_source));
+    contents_send(&t->cl, s->device_target, memory_of(s->host_source));
 }
 
 static void run_staged_read(trial *t, void *state) {
     const transfer_state *const s = state;
-    contents_fetch(&t->cl, whole(s->device_source), buffer_memory(s->host_target));
+    contents_fetch(&t->cl, s->device_source, memory_of(s->host_target));
 }
 
 static void poison_ring(trial *t, void *state) {
     (void)state;
-    ring_wipe(&t->cl, t->p->size, t->expected->poison);
+    (t->checks_whole ? ring_wipe : ring_wipe_ends)(&t->cl, t->p->size, t->expected->poison);
 }
 
 static void setup_copy(trial *t, void *state) {
-    setup_device_source(t, state);
-    ((transfer_state *)state)->device_target =
-        trial_output(t, t->p->memory, t->p->size, pattern_random(INWARD_SEED));
+    transfer_state *const s = state;
+    s->device_source = make_source(t, device_side_of(t->p->memory), INWARD_SEED);
+    s->device_target = make_target(t, device_side_of(t->p->memory), INWARD_SEED, BY_TRANSFER);
 }
 
 static void run_copy(trial *t, void *state) {
     const transfer_state *const s = state;
-    enqueue_copy(&t->cl, whole(s->device_source), whole(s->device_target), scope_event(&t->cl));
-}
-
-static buffer *buffer_to_map(trial *t) {
-    buffer *const b = trial_buffer(t, t->p->memory, t->p->size);
-    t->notes |= buffer_maps_in_place(&t->cl, whole(b)) ? NOTE_ZERO_COPY : 0;
-    return b;
+    enqueue_copy(&t->cl, s->device_source, s->device_target, scope_event(&t->cl));
 }
 
 static void setup_map_read(trial *t, void *state) {
     transfer_state *const s = state;
     const pattern data = pattern_random(INWARD_SEED);
-    s->device_source = buffer_to_map(t);
-    contents_store(&t->cl, whole(s->device_source), &data, BY_TRANSFER);
+    s->device_source = make_span(t, device_side_of(t->p->memory));
+    t->notes |= maps_in_place(&t->cl, s->device_source) ? NOTE_ZERO_COPY : 0;
+    contents_store(&t->cl, s->device_source, &data, BY_TRANSFER);
 }
 
-// A write in between keeps a driver from skipping the copy because its last one is still current.
-static void unmap_and_touch(trial *t, void *state) {
-    const transfer_state *const s = state;
-    const pattern data = pattern_random(INWARD_SEED);
-    buffer_unmap(&t->cl, s->device_source);
-    contents_store(&t->cl, (span){s->device_source, 0, 1}, &data, BY_TRANSFER);
-}
-
-// The driver's host copy holds the right answer from the last run, so map the poison into it.
+// The driver's host copy holds the right answer from the last run. So the last spot gets new data,
+// which also keeps the driver from skipping the copy, or else the poison is mapped into all of it.
 static void poison_mapping(trial *t, void *state) {
-    buffer *const b = ((transfer_state *)state)->device_source;
+    const span all = ((transfer_state *)state)->device_source;
+    const pattern stamp = pattern_stamp(t->serial);
     const pattern poison = pattern_repeating(&(uint8_t){MAP_POISON}, 1);
     const pattern data = pattern_random(INWARD_SEED);
-    buffer_unmap(&t->cl, b);
-    contents_store(&t->cl, whole(b), &poison, BY_TRANSFER);
-    contents_check_memory(&t->cl, buffer_map(&t->cl, whole(b), CL_MAP_READ), t->p->size, &poison,
+    buffer_unmap(&t->cl, all.buffer);
+    if (!t->checks_whole) {
+        contents_store(&t->cl, last_spot(all), &stamp, BY_TRANSFER);
+        return;
+    }
+    contents_store(&t->cl, all, &poison, BY_TRANSFER);
+    contents_check_memory(&t->cl, buffer_map(&t->cl, all, CL_MAP_READ), all.bytes, &poison,
                           "the mapping", 0);
-    buffer_unmap(&t->cl, b);
-    contents_store(&t->cl, whole(b), &data, BY_TRANSFER);
+    buffer_unmap(&t->cl, all.buffer);
+    contents_store(&t->cl, all, &data, BY_TRANSFER);
 }
 
 static void run_map(trial *t, void *state) {
-    enqueue_map(&t->cl, whole(((transfer_state *)state)->device_source), CL_MAP_READ,
-                scope_event(&t->cl));
+    enqueue_map(&t->cl, ((transfer_state *)state)->device_source, CL_MAP_READ, scope_event(&t->cl));
 }
 
 static void verify_mapping(trial *t, void *state) {
-    const pattern data = pattern_random(INWARD_SEED);
-    contents_check_memory(&t->cl, ((transfer_state *)state)->device_source->mapped, t->p->size,
-                          &data, "the mapping", MAP_POISON);
+    const span all = ((transfer_state *)state)->device_source;
+    const span seen = t->checks_whole ? all : last_spot(all);
+    const pattern data = t->checks_whole ? pattern_random(INWARD_SEED) : pattern_stamp(t->serial);
+    contents_check_memory(&t->cl, (char *)all.buffer->mapped + (seen.offset - all.offset),
+                          seen.bytes, &data,
+                          t->checks_whole ? "the mapping" : "the end of the mapping", MAP_POISON);
 }
 
 static void setup_map_write(trial *t, void *state) {
     transfer_state *const s = state;
-    s->device_target = buffer_to_map(t);
-    trial_expect(t, (expectation){whole(s->device_target), pattern_random(OUTWARD_SEED)});
+    s->device_target = make_target(t, device_side_of(t->p->memory), OUTWARD_SEED, BY_TRANSFER);
+    t->notes |= maps_in_place(&t->cl, s->device_target) ? NOTE_ZERO_COPY : 0;
 }
 
 static void map_and_write(trial *t, void *state) {
-    void *const mapped = buffer_map(&t->cl, whole(((transfer_state *)state)->device_target),
+    void *const mapped = buffer_map(&t->cl, ((transfer_state *)state)->device_target,
                                     CL_MAP_WRITE_INVALIDATE_REGION);
     if (mapped) {
         pattern_write(&t->expected->data, 0, t->p->size, mapped);
@@ -171,15 +192,15 @@ static void map_and_write(trial *t, void *state) {
 }
 
 static void run_unmap(trial *t, void *state) {
-    enqueue_unmap(&t->cl, ((transfer_state *)state)->device_target, scope_event(&t->cl));
+    enqueue_unmap(&t->cl, ((transfer_state *)state)->device_target.buffer, scope_event(&t->cl));
 }
 
-#define AXES_USED (HAS(AXIS_SIZE) | HAS(AXIS_MEMORY))
+#define AXES_USED (HAS(AXIS_SIZE) | HAS(AXIS_MEMORY) | HAS(AXIS_OFFSET))
 
 static const variant VARIANTS[] = {
     [WRITE] = {"write", AXES_USED, setup_outward, run_write},
     [READ] = {"read", AXES_USED, setup_inward, run_read},
-    [MAP_READ] = {"map-read", AXES_USED, setup_map_read, run_map, unmap_and_touch, poison_mapping,
+    [MAP_READ] = {"map-read", AXES_USED, setup_map_read, run_map, NULL, poison_mapping,
                   verify_mapping},
     [MAP_WRITE] = {"map-write", AXES_USED, setup_map_write, run_unmap, map_and_write},
     [COPY] = {"copy", AXES_USED, setup_copy, run_copy},
@@ -204,6 +225,9 @@ static const grid DEFAULTS[] = {
     {QUICK_ONLY, "write read staged-write staged-read", {.size = "64M", .memory = "pageable"}},
     {QUICK_ONLY, "map-read map-write", {.size = "64M", .memory = "device"}},
     {QUICK_ONLY, "copy", {.size = "large", .memory = "device"}},
+    // An odd start and a last part of a word, where drivers take other paths.
+    {AS_IT_IS_ONLY, "write read", {.size = "4098", .memory = "pageable", .offset = "1"}},
+    {AS_IT_IS_ONLY, "map-read map-write copy", {.size = "4098", .memory = "device", .offset = "1"}},
 };
 
 const benchmark transfer_benchmark = {
@@ -215,7 +239,8 @@ const benchmark transfer_benchmark = {
             "What staging gains over a plain write.", NULL},
     .description =
         "--memory pageable and pinned name the host's side of a read or write, to a plain "
-        "buffer. The other kinds name the buffer, and the host's side is then pageable.",
+        "buffer. The other kinds name the buffer, and the host's side is then pageable. --offset "
+        "applies to both sides.",
     .variants = VARIANTS,
     .usual = {.size = "4K..large*4,large"},
     GRIDS(DEFAULTS),

@@ -24,6 +24,10 @@ static inline bool memory_is_host_side(int64_t kind) {
     return kind == MEMORY_PAGEABLE || kind == MEMORY_PINNED;
 }
 
+static inline bool memory_is_svm(int64_t kind) {
+    return kind == MEMORY_SVM_COARSE || kind == MEMORY_SVM_FINE;
+}
+
 static inline memory_kind host_side_of(int64_t kind) {
     return kind == MEMORY_PINNED ? MEMORY_PINNED : MEMORY_PAGEABLE;
 }

@@ -48,17 +48,19 @@ typedef struct {
     unsigned kind;
     kernel spin;
     buffer *target;
+    const void *source;
     int64_t most_work;
 } probe;
 
 static probe probe_for(scope *s, unsigned kind) {
     if (kind == COMMANDS_TRANSFER) {
-        return (probe){
-            kind, {0}, buffer_acquire(s, MEMORY_DEVICE, ring_buffer(s)->bytes / 4, NULL), 4096};
+        const int64_t bytes = ring_most_bytes(s->session->device) / RING_SLOTS;
+        buffer *const target = buffer_acquire(s, MEMORY_DEVICE, bytes, NULL);
+        return (probe){kind, {0}, target, ring_memory(s, bytes), 4096};
     }
     const work_shape one_item = {1, {1}, {1}};
     probe p = {kind, kernel_build(s, clock_cl, "", "clsweep_spin", one_item),
-               buffer_acquire(s, MEMORY_DEVICE, 4, NULL), 1 << 22};
+               buffer_acquire(s, MEMORY_DEVICE, 4, NULL), NULL, 1 << 22};
     kernel_add_buffer(s, &p.spin, p.target);
     return p;
 }
@@ -73,7 +75,7 @@ static event_times time_probe(scope *s, const probe *p, int64_t work, int64_t *w
         kernel_launch(s, &spin, scope_event(s));
     }
     for (int64_t i = 0; p->kind == COMMANDS_TRANSFER && i < work && scope_ok(s); i++) {
-        enqueue_write(s, 0, whole(p->target), buffer_memory(ring_buffer(s)), scope_event(s));
+        enqueue_write(s, 0, whole(p->target), p->source, scope_event(s));
     }
     scope_await_events(s);
     *wall_ns = os_now_ns() - start;
@@ -125,7 +127,7 @@ static bool judge(scope *s, const probe *p) {
     return times.sound && disagreements < 5 && times.last_end_ns > first_end_ns;
 }
 
-bool clock_is_sound(scope *s, unsigned kinds) {
+clock_verdict clock_judge(scope *s, unsigned kinds) {
     session *const self = s->session;
     for (unsigned kind = COMMANDS_KERNEL; kind <= COMMANDS_TRANSFER; kind *= 2) {
         if (!scope_ok(s) || !(kinds & kind) || (self->clocks_judged & kind)) {
@@ -139,11 +141,21 @@ bool clock_is_sound(scope *s, unsigned kinds) {
             sound = judge(&own, &p);
         }
         scope_close(&own);
+        if (own.out_of_memory) {
+            buffers_release_idle(s);
+            self->observer.say(self->observer.context,
+                               self->lacked_room_for_clock
+                                   ? ""
+                                   : "The device has too little free memory to check its event "
+                                     "clock. The host's clock is used meanwhile.\n");
+            self->lacked_room_for_clock = true;
+            return CLOCK_UNTESTED;
+        }
         s->failure = own.failure;
         if (scope_ok(s)) {
             self->clocks_judged |= kind;
             self->clocks_unsound |= sound ? 0 : kind;
         }
     }
-    return !(self->clocks_unsound & kinds);
+    return self->clocks_unsound & kinds ? CLOCK_UNSOUND : CLOCK_SOUND;
 }

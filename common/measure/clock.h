@@ -13,6 +13,9 @@ typedef struct {
 // The stamps of the scope's finished commands, for which the host waited `wall_ns`.
 event_times clock_read(scope *s, int64_t wall_ns);
 
+typedef enum { CLOCK_UNTESTED, CLOCK_SOUND, CLOCK_UNSOUND } clock_verdict;
+
 // Whether the clock of these command_kinds keeps time with the host's. Each kind is tried once in
 // a session, on a command that is made long enough for the host's delays not to matter.
-bool clock_is_sound(scope *s, unsigned kinds);
+// On a device with no room for that command it stays untested, which is no failure.
+clock_verdict clock_judge(scope *s, unsigned kinds);

@@ -9,6 +9,9 @@ typedef struct {
     const pattern *data;
     const char *what;
     uint8_t poison;
+    // What has been found. Offsets are in the pattern.
+    int64_t wrong_bytes, poisoned_bytes, first_offset, last_offset;
+    text first_values;
 } comparison;
 
 static void write_piece(scope *s, void *context, int64_t position, int64_t bytes, void *memory) {
@@ -22,26 +25,65 @@ static void add_bytes(text *out, const unsigned char *bytes, size_t count) {
     }
 }
 
-static void check_piece(scope *s, void *context, int64_t position, int64_t bytes, void *memory) {
-    const comparison *const c = context;
-    const int64_t offset = pattern_mismatch(c->data, position, bytes, memory);
-    if (offset == ABSENT) {
-        return;
-    }
-    const unsigned char *const found = (const unsigned char *)memory + offset;
-    const size_t shown = (size_t)MIN(4, bytes - offset);
+static void describe_first(comparison *c, int64_t position, const unsigned char *found,
+                           int64_t bytes_left) {
+    const size_t shown = (size_t)MIN(4, bytes_left);
     unsigned char expected[8];
     unsigned char poison[4];
-    pattern_write(c->data, position + offset / 4 * 4, offset % 4 + (int64_t)shown, expected);
+    pattern_write(c->data, position / 4 * 4, position % 4 + (int64_t)shown, expected);
     memset(poison, c->poison, sizeof poison);
-    text values = {0};
-    add_bytes(&values, expected + offset % 4, shown);
-    text_add(&values, ", found");
-    add_bytes(&values, found, shown);
-    scope_fail(s, STATUS_WRONG, "%s is wrong from offset %" PRId64 ": expected%s%s", c->what,
-               position + offset, text_string(&values),
-               memcmp(found, poison, shown) == 0 ? " (the poison: never written)" : "");
-    text_free(&values);
+    c->first_offset = position;
+    add_bytes(&c->first_values, expected + position % 4, shown);
+    text_add(&c->first_values, ", found");
+    add_bytes(&c->first_values, found, shown);
+    text_add(&c->first_values,
+             c->poison && memcmp(found, poison, shown) == 0 ? " (the poison: never written)" : "");
+}
+
+static void check_piece(scope *s, void *context, int64_t position, int64_t bytes, void *memory) {
+    comparison *const c = context;
+    const unsigned char *const found = memory;
+    const int64_t first = pattern_mismatch(c->data, position, bytes, memory);
+    if (first == ABSENT) {
+        return;
+    }
+    if (c->wrong_bytes == 0) {
+        describe_first(c, position + first, found + first, bytes - first);
+    }
+    unsigned char expected[4 * PATTERN_BLOCK_WORDS];
+    for (int64_t block = first / 4 * 4; block < bytes; block += (int64_t)sizeof expected) {
+        const int64_t length = MIN((int64_t)sizeof expected, bytes - block);
+        pattern_write(c->data, position + block, length, expected);
+        for (int64_t i = 0; i < length; i++) {
+            const bool wrong = found[block + i] != expected[i];
+            c->wrong_bytes += wrong;
+            c->poisoned_bytes += wrong && found[block + i] == c->poison;
+            c->last_offset = wrong ? position + block + i : c->last_offset;
+        }
+        session_step(s->session);
+    }
+}
+
+static void add_extent(text *out, const comparison *c) {
+    if (c->wrong_bytes == 1) {
+        text_add(out, ". Only that byte is wrong");
+        return;
+    }
+    text_printf(out, ". %" PRId64 " bytes are wrong, the last at offset %" PRId64, c->wrong_bytes,
+                c->last_offset);
+    if (c->poison && c->poisoned_bytes == c->wrong_bytes) {
+        text_add(out, ", and all still hold the poison");
+    } else if (c->poison) {
+        text_printf(out, ", and %" PRId64 " of them hold the poison", c->poisoned_bytes);
+    }
+}
+
+static void report(scope *s, comparison *c) {
+    if (c->first_values.length > 0) {
+        scope_fail(s, STATUS_WRONG, "%s is wrong from offset %" PRId64 ": expected%s", c->what,
+                   c->first_offset, text_string(&c->first_values));
+    }
+    text_free(&c->first_values);
 }
 
 // Hands the span to `handler` in pieces, so that a driver's copy of a mapping stays small and a
@@ -91,20 +133,44 @@ void contents_store(scope *s, span to, const pattern *data, access_path path) {
 
 void contents_check(scope *s, span found, const pattern *expected, access_path path,
                     const char *what, uint8_t poison) {
-    const piece_handler checker = {check_piece, &(comparison){expected, what, poison}, false};
+    comparison c = {expected, what, poison};
+    const piece_handler checker = {check_piece, &c, false};
     if (path == BY_MAPPING || memory_is_host_side(found.buffer->kind)) {
         visit_in_place(s, found, CL_MAP_READ, &checker);
     } else {
         ring_wipe(s, found.bytes, (uint8_t)~poison);
         ring_receive(s, found, &checker);
     }
+    if (c.wrong_bytes > 0) {
+        add_extent(&c.first_values, &c);
+    }
+    if (c.wrong_bytes > 0 && memory_is_svm(found.buffer->kind)) {
+        // A driver's fault may depend on it, and a reproducer's pointer would otherwise be aligned.
+        text_printf(&c.first_values, ". Offset 0 is %" PRId64 " bytes into the SVM allocation",
+                    found.offset + found.buffer->guard_bytes);
+    }
+    report(s, &c);
 }
 
 void contents_check_memory(scope *s, const void *memory, int64_t bytes, const pattern *expected,
                            const char *what, uint8_t poison) {
+    comparison c = {expected, what, poison};
     if (scope_ok(s)) {
-        check_piece(s, &(comparison){expected, what, poison}, 0, bytes, (void *)memory);
+        check_piece(s, &c, 0, bytes, (void *)memory);
     }
+    if (c.wrong_bytes > 0) {
+        add_extent(&c.first_values, &c);
+    }
+    report(s, &c);
+}
+
+void contents_check_part(scope *s, const void *memory, int64_t position, int64_t bytes,
+                         const pattern *expected, const char *what, uint8_t poison) {
+    comparison c = {expected, what, poison};
+    if (scope_ok(s)) {
+        check_piece(s, &c, position, bytes, (void *)memory);
+    }
+    report(s, &c);
 }
 
 static void copy_out(scope *s, void *context, int64_t position, int64_t bytes, void *memory) {

@@ -14,14 +14,18 @@ typedef enum {
 // The pattern starts at the start of the span.
 void contents_store(scope *s, span to, const pattern *data, access_path path);
 
-// A difference turns the scope `wrong`, with the offset in `what` and both values. `poison` is the
-// byte that the span held before.
+// A difference turns the scope `wrong`, with the first offset in `what`, both values and how far
+// the damage goes. `poison` is the byte that the span held before.
 void contents_check(scope *s, span found, const pattern *expected, access_path path,
                     const char *what, uint8_t poison);
 
 // The same for `bytes` bytes of host memory.
 void contents_check_memory(scope *s, const void *memory, int64_t bytes, const pattern *expected,
                            const char *what, uint8_t poison);
+
+// The same for only those at `position` in the pattern, a multiple of 4.
+void contents_check_part(scope *s, const void *memory, int64_t position, int64_t bytes,
+                         const pattern *expected, const char *what, uint8_t poison);
 
 // Copies the span into host memory.
 void contents_fetch(scope *s, span from, void *to);

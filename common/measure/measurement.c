@@ -1,9 +1,10 @@
 #include "measure/measurement.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
-#include "measure/clock.h"
 #include "measure/statistics.h"
+#include "opencl/discover.h"
 #include "opencl/ring.h"
 #include "os/os.h"
 
@@ -34,14 +35,29 @@ static void check_host_memory(scope *s, int64_t needed) {
     }
 }
 
-static sample run_once(measurement *m) {
+// AMD's driver puts what does not fit into the host's memory, with no error.
+static void check_device_memory(scope *s, int64_t needed) {
+    const session *const on = s->session;
+    if (!scope_ok(s) || needed <= free_device_bytes(on->id, on->device)) {
+        return;
+    }
+    buffers_release_idle(s);
+    const int64_t available = free_device_bytes(on->id, on->device);
+    if (needed > available) {
+        scope_fail(s, STATUS_SKIPPED, "needs %s of device memory, and %s is free",
+                   readable_bytes(needed).s, readable_bytes(available).s);
+    }
+}
+
+static sample time_run(measurement *m) {
     scope *const s = &m->t.cl;
     take_step(m, m->steps->before_sample);
     const int64_t start = os_now_ns();
     take_step(m, m->steps->run);
     scope_await_events(s);
     const int64_t wall_ns = os_now_ns() - start;
-    const event_times times = m->events_sound ? clock_read(s, wall_ns) : (event_times){0};
+    const event_times times =
+        m->event_clock == CLOCK_SOUND ? clock_read(s, wall_ns) : (event_times){0};
     scope_drop_events(s);
     session_step(s->session);
     const int64_t batch = m->t.planned->batch;
@@ -52,11 +68,52 @@ static sample run_once(measurement *m) {
     };
 }
 
-static void take_sample(measurement *m) {
+// A spot check is too brief to be announced as a phase.
+static sample check_run(measurement *m, bool whole_output) {
+    session *const on = m->t.cl.session;
+    const phase running = on->now;
+    const phase checking = whole_output ? PHASE_VERIFY : running;
+    session_enter(on, checking);
+    trial_poison(&m->t, whole_output);
+    take_step(m, m->steps->poison);
+    session_enter(on, running);
+    const sample taken = time_run(m);
+    session_enter(on, checking);
+    take_step(m, m->steps->verify);
+    trial_check(&m->t);
+    session_enter(on, running);
+    return taken;
+}
+
+// A spot says little about the damage. If the fault comes again, a whole check says more.
+static void look_closer(measurement *m) {
+    scope *const s = &m->t.cl;
+    const outcome spotted = s->failure;
+    s->failure = (outcome){0};
+    check_run(m, true);
+    if (s->failure.status != STATUS_WRONG) {
+        s->failure = outcome_failed(STATUS_WRONG, "in run %" PRId64 "%s, %s", m->runs,
+                                    scope_ok(s) ? ", but not in the next" : "", spotted.detail);
+    }
+}
+
+static sample run_once(measurement *m, bool is_last) {
+    if (!scope_ok(&m->t.cl)) {
+        return (sample){0};
+    }
+    m->runs++;
+    const sample taken = check_run(m, is_last || m->rule.check_all);
+    if (m->t.cl.failure.status == STATUS_WRONG && !m->t.checks_whole) {
+        look_closer(m);
+    }
+    return taken;
+}
+
+static void take_sample(measurement *m, bool is_last) {
     harvest *const taken = m->taken;
     const int64_t start = os_now_ns();
     taken->samples = room_for_one_more(taken->samples, taken->count, sizeof *taken->samples);
-    taken->samples[taken->count++] = run_once(m);
+    taken->samples[taken->count++] = run_once(m, is_last);
     taken->sampled_ns += os_now_ns() - start;
 }
 
@@ -134,33 +191,20 @@ static bool has_share(const harvest *taken, int64_t round) {
 static void warm_up(measurement *m) {
     scope *const s = &m->t.cl;
     session_enter(s->session, PHASE_WARM_UP);
-    const sample first = run_once(m);
+    const sample first = run_once(m, false);
     m->taken->first_ns = m->taken->count > 0 ? m->taken->first_ns : first.wall_ns;
     // The host's time for the first run may have gone into compiling, which warms nothing.
     const int64_t warm_ns = first.event_ns == ABSENT ? first.wall_ns : first.event_ns;
     const int64_t until = os_now_ns() + WARM_UP_NS - warm_ns;
     for (int64_t left = m->rule.samples > 0 ? m->rule.samples : INT64_MAX;
          left > 0 && scope_ok(s) && os_now_ns() < until; left--) {
-        run_once(m);
+        run_once(m, false);
     }
     session_enter(s->session, PHASE_SAMPLE);
 }
 
-// The poison goes in after all the other runs, so a driver that stops working part-way is caught.
-static void take_checked_sample(measurement *m) {
-    session *const on = m->t.cl.session;
-    session_enter(on, PHASE_VERIFY);
-    trial_poison(&m->t);
-    take_step(m, m->steps->poison);
-    session_enter(on, PHASE_SAMPLE);
-    take_sample(m);
-    session_enter(on, PHASE_VERIFY);
-    take_step(m, m->steps->verify);
-    trial_check(&m->t);
-}
-
 static unsigned doubts(const measurement *m, const outcome *o) {
-    const bool bad_clock = m->t.planned->events && !events_hold(m);
+    const bool bad_clock = m->event_clock != CLOCK_UNTESTED && !events_hold(m);
     // Under these, launch and clock costs are a large part of the time.
     const int64_t short_ns = o->by_events
                                  ? MAX(20 * MICROSECOND, 20 * m->t.device->timer_resolution_ns)
@@ -212,9 +256,10 @@ void measurement_begin(measurement *m, session *on, const plan *planned, const s
     };
     scope *const s = &m->t.cl;
     session_open(s);
-    m->events_sound = planned->events && clock_is_sound(s, planned->events);
+    m->event_clock = planned->events ? clock_judge(s, planned->events) : CLOCK_UNTESTED;
     session_enter(on, PHASE_SETUP);
     check_host_memory(s, planned->host_bytes);
+    check_device_memory(s, planned->device_bytes);
     take_step(m, m->steps->setup);
     taken->build_ns = taken->count > 0 ? taken->build_ns : s->build_ns;
 }
@@ -223,8 +268,9 @@ outcome measurement_visit(measurement *m, int64_t round) {
     const scope *const s = &m->t.cl;
     warm_up(m);
     do {
-        take_sample(m);
+        take_sample(m, false);
     } while (scope_ok(s) && !has_share(m->taken, round));
+    take_step(m, m->steps->audit);
     return scope_ok(s) ? (outcome){.status = STATUS_OK} : s->failure;
 }
 
@@ -233,9 +279,11 @@ outcome measurement_finish(measurement *m) {
         warm_up(m);
     }
     while (scope_ok(&m->t.cl) && !nearly_enough(m)) {
-        take_sample(m);
+        take_sample(m, false);
     }
-    take_checked_sample(m);
+    session_enter(m->t.cl.session, PHASE_SAMPLE);
+    take_sample(m, true);
+    take_step(m, m->steps->audit);
     return conclude(m);
 }
 

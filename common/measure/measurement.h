@@ -1,6 +1,7 @@
 // Takes one planned point through set-up, warm-up, sampling and verification.
 #pragma once
 
+#include "measure/clock.h"
 #include "measure/sampling.h"
 #include "measure/trial.h"
 
@@ -10,7 +11,8 @@ typedef struct {
     sampling rule;
     void *state;
     harvest *taken; // borrowed
-    bool events_sound;
+    clock_verdict event_clock;
+    int64_t runs;
 } measurement;
 
 // Sets the point up. Its resources stay until measurement_end. Samples are added to `taken`.
@@ -18,7 +20,7 @@ void measurement_begin(measurement *m, session *on, const plan *planned, const s
                        harvest *taken);
 
 // Samples until the point has the share of the default budget that is due by this round, from 1 to
-// ROUNDS - 1. Nothing is checked, so the outcome has no figures.
+// ROUNDS - 1. Only spots are checked, so the outcome has no figures.
 outcome measurement_visit(measurement *m, int64_t round);
 
 // Takes the remaining samples, checks the last, and gives the figures of all.

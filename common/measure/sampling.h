@@ -10,6 +10,7 @@ enum { MOST_SAMPLES = 1000000, ROUNDS = 16 };
 typedef struct {
     int64_t samples; // a fixed count, or 0
     int64_t time_ns; // a time to fill, or 0
+    bool check_all;  // the whole output of every run, and not only of the last
     bool cold;       // no warm-up: the work is done for its effect, not for its figure
 } sampling;
 

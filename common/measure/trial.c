@@ -60,12 +60,6 @@ void trial_say(const trial *t, const char *lines) {
     listener->say(listener->context, lines);
 }
 
-// Guard bands differ from check to check, so a path that silently does nothing cannot pass on what
-// an earlier point left.
-static pattern guard_pattern(const trial *t) {
-    return pattern_random(t->cl.session->checks * 0x10001U);
-}
-
 static span guard_before(buffer *b) {
     return (span){b, -b->guard_bytes, b->guard_bytes};
 }
@@ -74,9 +68,16 @@ static span guard_after(buffer *b) {
     return (span){b, b->bytes, b->guard_bytes};
 }
 
-void trial_poison(trial *t) {
-    t->cl.session->checks++;
-    const pattern guard = guard_pattern(t);
+void trial_poison(trial *t, bool whole_output) {
+    t->checks_whole = whole_output;
+    t->serial = ++t->cl.session->checks;
+    if (!whole_output) {
+        spots_poison(&t->cl, t->expected, t->expected_count, t->serial);
+        return;
+    }
+    // Guard bands differ from check to check, so a path that silently does nothing cannot pass on
+    // what an earlier one left.
+    const pattern guard = pattern_stamp(t->serial);
     for (size_t i = 0; i < t->expected_count; i++) {
         const expectation *const e = &t->expected[i];
         const pattern poison = pattern_repeating(&e->poison, 1);
@@ -88,7 +89,7 @@ void trial_poison(trial *t) {
 
 static void check_surroundings(trial *t, const expectation *e) {
     buffer *const b = e->range.buffer;
-    const pattern guard = guard_pattern(t);
+    const pattern guard = pattern_stamp(t->serial);
     const pattern poison = pattern_repeating(&e->poison, 1);
     const int64_t end = e->range.offset + e->range.bytes;
     const struct {
@@ -112,6 +113,10 @@ static void check_surroundings(trial *t, const expectation *e) {
 }
 
 void trial_check(trial *t) {
+    if (!t->checks_whole) {
+        spots_check(&t->cl, t->expected, t->expected_count, t->serial);
+        return;
+    }
     for (size_t i = 0; i < t->expected_count; i++) {
         const expectation *const e = &t->expected[i];
         if (e->data.generate) {

@@ -2,20 +2,10 @@
 #pragma once
 
 #include "base/units.h"
-#include "measure/contents.h"
+#include "measure/spots.h"
 #include "opencl/kernel.h"
 #include "patterns/unroll.h"
 #include "sweep/plan.h"
-
-// An output. Just before the last timed run the harness poisons it and renews its buffer's guard
-// bands; after that run it checks every byte of both.
-typedef struct {
-    span range;   // the rest of its buffer must keep the poison
-    pattern data; // with no generator, the benchmark's `verify` checks the range itself
-    access_path poison_by, check_by; // choose paths that are not the one being timed
-    uint8_t poison;                  // 0 lets the harness choose one that `data` lacks
-    const char *name;                // in messages; "the output" by default
-} expectation;
 
 struct trial {
     scope cl;
@@ -25,6 +15,10 @@ struct trial {
     kernel kernel;       // the one that trial_launch launches
     unsigned notes;      // the plan's, which a step may add to
     int64_t bytes_moved; // the plan's, which a step may correct
+    // Of the run at hand: whether all of its output is checked or only spots, and a number that no
+    // other run of this worker has.
+    bool checks_whole;
+    uint32_t serial;
     expectation *expected;
     size_t expected_count;
 };
@@ -52,5 +46,5 @@ void trial_launch(trial *t, void *state);
 void trial_say(const trial *t, const char *lines);
 
 // For the sampler.
-void trial_poison(trial *t);
+void trial_poison(trial *t, bool whole_output);
 void trial_check(trial *t);

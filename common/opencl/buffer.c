@@ -9,10 +9,6 @@ static size_t total_bytes(const buffer *b) {
     return (size_t)(b->bytes + 2 * b->guard_bytes);
 }
 
-static bool is_svm(memory_kind kind) {
-    return kind == MEMORY_SVM_COARSE || kind == MEMORY_SVM_FINE;
-}
-
 static cl_mem_flags memory_flag(memory_kind kind) {
     switch (kind) {
     case MEMORY_USE_HOST_PTR:
@@ -34,6 +30,7 @@ void buffer_create_object(scope *s, buffer *b, void *host_pointer) {
         cl_int code = CL_SUCCESS;
         b->object = clCreateBuffer(s->session->context, CL_MEM_READ_WRITE | memory_flag(b->kind),
                                    total_bytes(b), host_pointer, &code);
+        s->out_of_memory = code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY;
         scope_check(s, code, "clCreateBuffer");
     }
 }
@@ -68,7 +65,7 @@ buffer *buffer_create(scope *s, memory_kind kind, int64_t bytes, const pattern *
     if (!scope_ok(s)) {
         return b;
     }
-    if (is_svm(kind)) {
+    if (memory_is_svm(kind)) {
         b->memory = clSVMAlloc(s->session->context, CL_MEM_READ_WRITE | memory_flag(kind),
                                total_bytes(b), 0);
         if (!b->memory) {
@@ -93,7 +90,7 @@ void buffer_destroy(scope *s, buffer *b) {
         return;
     }
     buffer_release_object(s, b);
-    if (b->memory && is_svm(b->kind)) {
+    if (b->memory && memory_is_svm(b->kind)) {
         clSVMFree(s->session->context, b->memory);
     } else if (b->memory && b->kind != MEMORY_PINNED) {
         os_unmap_memory(b->memory, total_bytes(b));

@@ -59,7 +59,3 @@ void enqueue_unmap(scope *s, buffer *b, cl_event *event);
 // Map or unmap, and wait. Unmapping what is not mapped does nothing; it is tried after a failure.
 void *buffer_map(scope *s, span range, cl_map_flags flags);
 void buffer_unmap(scope *s, buffer *b);
-
-// Whether a mapping of `range` is the device's own memory rather than a copy, found by trying, not
-// by timing. Overwrites the first byte of the range.
-bool buffer_maps_in_place(scope *s, span range);

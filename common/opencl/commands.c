@@ -116,29 +116,3 @@ void buffer_unmap(scope *s, buffer *b) {
     enqueue_unmap(s, b, &event);
     scope_await(s, &event);
 }
-
-bool buffer_maps_in_place(scope *s, span range) {
-    // Change a byte behind an open mapping. Only memory that is shared shows the change.
-    const volatile unsigned char *const seen = buffer_map(s, range, CL_MAP_READ);
-    if (!seen) {
-        return false;
-    }
-    const span first = {range.buffer, range.offset, 1};
-    // Static, since a transfer whose wait failed may still run after this function has returned.
-    static unsigned char changed;
-    static unsigned char stored;
-    stored = *seen;
-    changed = (unsigned char)~stored;
-    cl_event event = NULL;
-    enqueue_write(s, 0, first, &changed, &event);
-    scope_await(s, &event);
-    const bool shared = *seen == changed;
-    buffer_unmap(s, range.buffer);
-    enqueue_read(s, 0, first, &stored, &event);
-    scope_await(s, &event);
-    if (shared && stored != changed) {
-        scope_fail(s, STATUS_WRONG, "a byte written as 0x%02x reads back as 0x%02x", changed,
-                   stored);
-    }
-    return shared;
-}

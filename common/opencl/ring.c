@@ -1,29 +1,38 @@
 #include "opencl/ring.h"
 
+#include <string.h>
+
 #include "patterns/pattern.h"
 
-buffer *ring_buffer(scope *s) {
-    session *const self = s->session;
-    // A scope that had already failed leaves a ring with no memory.
-    if (!self->ring || !self->ring->memory) {
-        buffer_destroy(s, self->ring);
-        const int64_t room =
-            MIN(self->device->memory_bytes / 16, self->device->max_buffer_bytes / 2);
-        int64_t bytes = RING_BYTES;
-        while (bytes > room && bytes > RING_SLOTS * LEAST_GUARD_BYTES) {
-            bytes /= 2;
-        }
-        self->ring = buffer_create(s, MEMORY_PINNED, bytes, NULL);
+int64_t ring_most_bytes(const device_info *device) {
+    int64_t bytes = RING_BYTES;
+    while (bytes > device_roomy_bytes(device) / 3 && bytes > RING_SLOTS * LEAST_GUARD_BYTES) {
+        bytes /= 2;
     }
-    return self->ring;
+    return bytes;
 }
 
-void ring_wipe(scope *s, int64_t bytes, uint8_t with) {
-    const buffer *const ring = ring_buffer(s);
-    const pattern wiped = pattern_repeating(&with, 1);
-    if (scope_ok(s)) {
-        pattern_write(&wiped, 0, MIN(bytes, ring->bytes), buffer_memory(ring));
+int64_t ring_piece_bytes(const device_info *device, int64_t bytes) {
+    // Enough pieces for the first and the last, which overlap nothing, to matter little.
+    int64_t piece_bytes = ring_most_bytes(device) / RING_SLOTS;
+    while (piece_bytes > MIB && piece_bytes * 16 > bytes) {
+        piece_bytes /= 2;
     }
+    return piece_bytes;
+}
+
+unsigned char *ring_memory(scope *s, int64_t bytes) {
+    session *const self = s->session;
+    // A scope that failed while making the ring left it with no memory.
+    if (scope_ok(s) && (!self->ring || !self->ring->memory || self->ring->bytes < bytes)) {
+        int64_t rounded = LEAST_GUARD_BYTES;
+        while (rounded < bytes) {
+            rounded *= 2;
+        }
+        buffer_destroy(s, self->ring);
+        self->ring = buffer_create(s, MEMORY_PINNED, rounded, NULL);
+    }
+    return scope_ok(s) ? buffer_memory(self->ring) : NULL;
 }
 
 typedef struct {
@@ -34,14 +43,10 @@ typedef struct {
 } passage;
 
 static passage passage_for(scope *s, span all) {
-    const buffer *const ring = ring_buffer(s);
-    // Enough pieces for the first and the last, which overlap nothing, to matter little.
-    int64_t piece_bytes = ring->bytes / RING_SLOTS;
-    while (piece_bytes > MIB && piece_bytes * 16 > all.bytes) {
-        piece_bytes /= 2;
-    }
+    const int64_t piece_bytes = ring_piece_bytes(s->session->device, all.bytes);
     const int64_t pieces = (all.bytes + piece_bytes - 1) / piece_bytes;
-    return (passage){all, piece_bytes, pieces, buffer_memory(ring), {0}};
+    return (passage){all, piece_bytes, pieces,
+                     ring_memory(s, MIN(all.bytes, RING_SLOTS * piece_bytes))};
 }
 
 static span piece_of(const passage *p, int64_t index) {
@@ -52,6 +57,22 @@ static span piece_of(const passage *p, int64_t index) {
 
 static void *slot_of(const passage *p, int64_t index) {
     return p->slots + index % RING_SLOTS * p->piece_bytes;
+}
+
+void ring_wipe(scope *s, int64_t bytes, uint8_t with) {
+    const passage p = passage_for(s, (span){.bytes = bytes});
+    const pattern wiped = pattern_repeating(&with, 1);
+    if (p.slots) {
+        pattern_write(&wiped, 0, MIN(bytes, RING_SLOTS * p.piece_bytes), p.slots);
+    }
+}
+
+void ring_wipe_ends(scope *s, int64_t bytes, uint8_t with) {
+    const passage p = passage_for(s, (span){.bytes = bytes});
+    for (int64_t i = 0; p.slots && i < MIN(p.pieces, RING_SLOTS); i++) {
+        const int64_t length = piece_of(&p, i).bytes;
+        memset((char *)slot_of(&p, i) + MAX(0, length - 64), with, (size_t)MIN(length, 64));
+    }
 }
 
 static void handle_piece(scope *s, const passage *p, int64_t index, const piece_handler *handler) {

@@ -17,9 +17,16 @@ void ring_receive(scope *s, span from, const piece_handler *consumer);
 // Overwrites the slots that moving `bytes` would use. They may still hold the right answer, which
 // would hide a read that never happened.
 void ring_wipe(scope *s, int64_t bytes, uint8_t with);
+// The same for just the end of each slot.
+void ring_wipe_ends(scope *s, int64_t bytes, uint8_t with);
 
-// The most that the ring takes of the host's memory.
+// How much each command moves, of `bytes` in all.
+int64_t ring_piece_bytes(const device_info *device, int64_t bytes);
+
+// The most that the ring takes of the host's memory, on any device and on this one.
 #define RING_BYTES (16 * MIB * RING_SLOTS)
+int64_t ring_most_bytes(const device_info *device);
 
-// The session's ring, made at first use.
-buffer *ring_buffer(scope *s);
+// The ring's pinned memory, for other uses between passages. It grows to `bytes`, and no further,
+// so that a small point needs little. NULL after a failure.
+unsigned char *ring_memory(scope *s, int64_t bytes);

@@ -23,6 +23,8 @@ void scope_fail(scope *s, row_status status, const char *format, ...) {
 
 bool scope_check(scope *s, cl_int code, const char *call) {
     if (code != CL_SUCCESS) {
+        // Drivers that allocate lazily refuse at the first use.
+        s->out_of_memory |= scope_ok(s) && code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
         scope_fail(s, STATUS_ERROR, "%s failed with %s (%d)", call, error_name(code), code);
     }
     return code == CL_SUCCESS;
@@ -94,7 +96,10 @@ void scope_close(scope *s) {
     }
     free(s->owned);
     free(s->events);
-    *s = (scope){.session = s->session, .failure = s->failure, .build_ns = s->build_ns};
+    *s = (scope){.session = s->session,
+                 .failure = s->failure,
+                 .out_of_memory = s->out_of_memory,
+                 .build_ns = s->build_ns};
 }
 
 void release_memory_object(scope *s, void *resource) {

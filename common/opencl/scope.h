@@ -14,7 +14,8 @@ typedef void (*releaser)(scope *s, void *resource);
 // Starts as {0}, or with its session.
 struct scope {
     session *session;
-    outcome failure; // ok until something fails
+    outcome failure;    // ok until something fails
+    bool out_of_memory; // that failure was the driver refusing memory
     struct owned {
         releaser release;
         void *resource;

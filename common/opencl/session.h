@@ -33,7 +33,8 @@ struct session {
 
     unsigned clocks_judged, clocks_unsound; // command_kinds (measure/clock.h)
     int64_t long_run_ns;                    // long enough for the host's delays not to matter
-    uint32_t checks;                        // makes each check's guard bands new
+    bool lacked_room_for_clock;
+    uint32_t checks; // of runs, so far
 };
 
 // Opens the scope's session unless it is open.

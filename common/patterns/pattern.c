@@ -42,6 +42,10 @@ pattern pattern_random(uint32_t seed) {
     return (pattern){.generate = generate_random, .seed = seed};
 }
 
+pattern pattern_stamp(uint32_t serial) {
+    return pattern_random(serial * 0x10001U);
+}
+
 VECTORISED static void fill_floats(uint32_t seed, size_t count, uint32_t *out) {
     for (uint32_t i = 0; i < (uint32_t)count; i++) {
         out[i] = (float_bits){.value = random_float(seed, i)}.bits;

@@ -36,6 +36,8 @@ struct pattern {
 pattern pattern_repeating(const void *bytes, size_t length);
 // Words that do not compress, and that differ within any 16 GiB.
 pattern pattern_random(uint32_t seed);
+// Like pattern_random, but with other words for each serial number.
+pattern pattern_stamp(uint32_t serial);
 // Floats of either sign from 2^-32 to 2^32, whose products and sums are exact to compare.
 pattern pattern_floats(uint32_t seed);
 

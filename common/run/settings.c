@@ -94,6 +94,13 @@ static void describe_axes(program_text *out, const benchmark *const *available, 
     }
 }
 
+static bool option_verify(const option *self, const char *value, text *problem) {
+    const int choice = choice_index(self->choices, value);
+    *(bool *)self->target = choice == 1;
+    text_add(problem, "spot or all");
+    return choice >= 0;
+}
+
 static string_list parse_options(settings *s, command_line command, const benchmark *only,
                                  const option *axes, int argc, char **argv) {
     const option output[] = {
@@ -115,6 +122,10 @@ static string_list parse_options(settings *s, command_line command, const benchm
          option_count, &s->rule.samples, .least = 1, .most = MOST_SAMPLES},
         {"sample-time", 0, "SECONDS", "Sample each point for this long.", option_seconds,
          &s->rule.time_ns, .least = 1},
+        {"verify", 0, "HOW",
+         "spot checks a few bytes of every sample and all of the last. all checks every byte of "
+         "every sample. Default: spot.",
+         option_verify, &s->rule.check_all, .choices = "spot all"},
         {"timeout", 0, "SECONDS", "Give up on a point that makes no progress. Default: 60.",
          option_seconds, &s->timeout_ns, .least = 1},
         {"repeat", 0, "N", "Run the sweep N times, each in a new process and order.", option_count,

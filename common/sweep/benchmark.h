@@ -21,15 +21,23 @@ typedef struct {
     trial_step setup;         // makes buffers and kernels, and declares the outputs to expect
     trial_step run;           // the timed work; the harness waits for the commands it enqueues
     trial_step before_sample; // optional, untimed
-    trial_step poison;        // optional, before the checked run: for what `expect` cannot declare
-    trial_step verify;        // optional, after that run and before declared outputs are checked
-    figure_unit unit;         // of plan.bytes_moved, or else of plan.operations
-    bool on_host;             // runs once, with no OpenCL
+    // Optional, around every run, for what trial_expect cannot declare. trial.checks_whole says how
+    // far to go. `poison` precedes before_sample, and `verify` the check of declared outputs.
+    trial_step poison, verify;
+    trial_step audit; // optional, after the last run: checks a record that all runs have added to
+    figure_unit unit; // of plan.bytes_moved, or else of plan.operations
+    bool on_host;     // runs once, with no OpenCL
     // It gives each problem's right answer, at the first value of every other axis. It comes first.
     bool is_reference;
 } variant;
 
-enum { GPU_ONLY = 1 << 0, CPU_ONLY = 1 << 1, FULL_ONLY = 1 << 2, QUICK_ONLY = 1 << 3 };
+enum {
+    GPU_ONLY = 1 << 0,
+    CPU_ONLY = 1 << 1,
+    FULL_ONLY = 1 << 2,
+    QUICK_ONLY = 1 << 3,
+    AS_IT_IS_ONLY = 1 << 4, // left out when the user gives one of its axes
+};
 
 // Part of the default sweep: every combination of some LISTs. An axis that the user gives replaces
 // that axis in every grid, and points that thereby become equal run once.

@@ -70,6 +70,8 @@ static void add_grid(const preset_maker *maker, const grid *g, int variant_index
         if (list && variant_has_axis(s->benchmark, variant_index, id) &&
             list_count(&s->given[id]) == 0 && !(maker->derived & HAS(id))) {
             count *= list_parse(&lists[id], list, &rules) ? list_count(&lists[id]) : 0;
+        } else if (g->lists.at[id] && (g->only & AS_IT_IS_ONLY)) {
+            count = 0;
         }
     }
     for (int64_t i = 0; i < count; i++) {
