@@ -97,7 +97,8 @@ static void dump_buffer(trial *t, void *state) {
     (void)state;
     uint32_t words[DUMP_ROW * 256] = {0};
     text lines = {0};
-    for (int64_t at = 0; dump && at < t->p->size && scope_ok(&t->cl); at += (int64_t)sizeof words) {
+    for (int64_t at = 0; dump && t->checks_whole && at < t->p->size && scope_ok(&t->cl);
+         at += (int64_t)sizeof words) {
         const span piece = {t->expected->range.buffer, at,
                             MIN((int64_t)sizeof words, t->p->size - at)};
         contents_fetch(&t->cl, piece, words);

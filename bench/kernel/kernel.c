@@ -76,7 +76,9 @@ static void restore(trial *t, void *state) {
 }
 
 static void verify(trial *t, void *state) {
-    verdict_on_outputs(state, t, &program);
+    if (t->checks_whole) {
+        verdict_on_outputs(state, t, &program);
+    }
 }
 
 // The one variant takes the kernel's name.

@@ -62,6 +62,17 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     }
     size_t items[3] = {0};
     memcpy(items, global, MIN(dimensions, 3) * sizeof *items);
+    if (fires(REPEAT, at)) {
+        below.clEnqueueNDRangeKernel(queue, kernel, dimensions, origin, global, local, 0, NULL,
+                                     NULL);
+    }
+    if (dimensions == 1 && local && global[0] >= 3 * local[0] && fires(DROP_GROUP, at)) {
+        const size_t first = global[0] / local[0] / 2 * local[0];
+        const size_t rest = first + local[0];
+        below.clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &first, local, 0, NULL, NULL);
+        return below.clEnqueueNDRangeKernel(queue, kernel, 1, &rest, &(size_t){global[0] - rest},
+                                            local, waits, wait_list, event);
+    }
     items[0] = share_to_do(at);
     items[0] -= local && items[0] < global[0] ? items[0] % local[0] : 0;
     const cl_int code = items[0] == 0
@@ -83,7 +94,11 @@ static void note_stack_memory(cl_bool blocking, const void *host) {
 // The body of a command that moves `size` bytes to `to`. Its arguments use `share` for the size.
 #define MOVE(name, to, ...)                                                                        \
     const occasion at = {#name, size};                                                             \
-    const size_t share = share_to_do(at);                                                          \
+    size_t share = size;                                                                           \
+    if (fires(REPEAT, at)) {                                                                       \
+        below.name(queue, __VA_ARGS__, 0, NULL, NULL);                                             \
+    }                                                                                              \
+    share = share_to_do(at);                                                                       \
     return after_command(at, queue, to,                                                            \
                          share == 0 ? enqueue_nothing(queue, event)                                \
                                     : below.name(queue, __VA_ARGS__, waits, wait_list, event))
@@ -118,6 +133,10 @@ static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem buffer, si
 static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
                           size_t pattern_size, size_t offset, size_t size, cl_uint waits,
                           const cl_event *wait_list, cl_event *event) {
+    if ((offset | size) % 4 != 0 && fires(WHOLE_WORDS, (occasion){"clEnqueueFillBuffer", size})) {
+        size = (offset + size) / 4 * 4 - (offset + 3) / 4 * 4;
+        offset = (offset + 3) / 4 * 4;
+    }
     const destination to = {buffer, offset};
     MOVE(clEnqueueFillBuffer, to, buffer, pattern, pattern_size, offset, share);
 }

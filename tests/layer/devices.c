@@ -8,9 +8,10 @@ static const struct {
     action does;
     bool is_text; // else 64 bits
 } PROPERTIES[] = {
-    {CL_DEVICE_NAME, DEVICE_NAME, true},     {CL_DRIVER_VERSION, DRIVER_VERSION, true},
-    {CL_PLATFORM_NAME, PLATFORM_NAME, true}, {CL_PLATFORM_VERSION, PLATFORM_VERSION, true},
-    {CL_DEVICE_TYPE, DEVICE_TYPE, false},    {CL_DEVICE_MAX_MEM_ALLOC_SIZE, MAX_BUFFER, false},
+    {CL_DEVICE_NAME, DEVICE_NAME, true},        {CL_DRIVER_VERSION, DRIVER_VERSION, true},
+    {CL_PLATFORM_NAME, PLATFORM_NAME, true},    {CL_PLATFORM_VERSION, PLATFORM_VERSION, true},
+    {CL_DEVICE_TYPE, DEVICE_TYPE, false},       {CL_DEVICE_MAX_MEM_ALLOC_SIZE, MAX_BUFFER, false},
+    {CL_DEVICE_GLOBAL_MEM_SIZE, MEMORY, false},
 };
 
 // Whether a rule has answered the query, with the result in `code`.
@@ -50,7 +51,12 @@ static cl_int describe_device(cl_device_id device, cl_device_info name, size_t c
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *code) {
     const rule *const limit = fires(MAX_BUFFER, (occasion){"clCreateBuffer", size});
-    if (limit && (double)size > limit->number) {
+    const rule *const room = fires(ROOM, (occasion){"clCreateBuffer", size});
+    if (room && (double)size > room->number) {
+        *code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        return NULL;
+    }
+    if (limit && limit->number > 0 && (double)size > limit->number) {
         *code = CL_INVALID_BUFFER_SIZE;
         return NULL;
     }

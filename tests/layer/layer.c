@@ -38,6 +38,8 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     mapping_install(&table);
     commands_install(&table);
     clocks_install(&table);
+    open_maps_install(&table);
+    vendors_install(&table);
     devices_install(&table);
     calls_install(&table);
     *layer_dispatch_ret = &table;

@@ -4,11 +4,13 @@
 
 #include "rules.h"
 
-void mapping_install(cl_icd_dispatch *table);  // memory that is not shared with the host
-void commands_install(cl_icd_dispatch *table); // commands that succeed and do the wrong thing
-void clocks_install(cl_icd_dispatch *table);   // event times
-void devices_install(cl_icd_dispatch *table);  // names, versions and limits
-void calls_install(cl_icd_dispatch *table);    // calls that fail, crash or hang; the ledger
+void mapping_install(cl_icd_dispatch *table);   // memory that is not shared with the host
+void open_maps_install(cl_icd_dispatch *table); // what is undefined while a mapping is open
+void vendors_install(cl_icd_dispatch *table);   // the extensions and profiles of other devices
+void commands_install(cl_icd_dispatch *table);  // commands that succeed and do the wrong thing
+void clocks_install(cl_icd_dispatch *table);    // event times
+void devices_install(cl_icd_dispatch *table);   // names, versions and limits
+void calls_install(cl_icd_dispatch *table);     // calls that fail, crash or hang; the ledger
 
 // The driver itself, for what the layer does on its own behalf.
 extern cl_icd_dispatch driver;

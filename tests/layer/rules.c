@@ -21,6 +21,7 @@ static const struct {
     {"arg", offsetof(rule, arg)},       {"size", offsetof(rule, size)},
     {"device", offsetof(rule, device)}, {"nth", offsetof(rule, nth)},
     {"from", offsetof(rule, from)},     {"every", offsetof(rule, every)},
+    {"one-in", offsetof(rule, one_in)}, {"seed", offsetof(rule, seed)},
 };
 
 typedef struct {
@@ -31,6 +32,7 @@ static char source[8192]; // the rules point into it
 static rule rules[MOST_RULES];
 static size_t rule_count;
 static tally *tallies; // shared between processes
+static bool fired_here[MOST_RULES];
 static int fired_file, ledger_file;
 static int64_t device_in_use = ABSENT;
 
@@ -74,13 +76,16 @@ static void parse_condition(rule *r, const char *word, const char *value) {
         r->kernel = value;
     } else if (strcmp(word, "then") == 0 && r != rules) {
         r->then = true;
+    } else if (strcmp(word, "here") == 0 && r->then) {
+        r->here = true;
     } else {
         refuse("no such condition", word);
     }
 }
 
 static void parse_rule(rule *r, char *words) {
-    *r = (rule){.size = ABSENT, .device = ABSENT, .nth = ABSENT, .from = 1, .every = 1};
+    *r =
+        (rule){.size = ABSENT, .device = ABSENT, .nth = ABSENT, .from = 1, .every = 1, .one_in = 1};
     for (char *word = NULL; (word = strtok_r(words, " \n", &words));) {
         char *value = word + strcspn(word, "=");
         if (*value) {
@@ -92,8 +97,8 @@ static void parse_rule(rule *r, char *words) {
             parse_action(r, word, value);
         }
     }
-    if (!r->text || r->every < 1) {
-        refuse("incomplete rule", "it needs an action, and `every` is 1 or more");
+    if (!r->text || r->every < 1 || r->one_in < 1) {
+        refuse("incomplete rule", "it needs an action, and `every` and `one-in` are 1 or more");
     }
 }
 
@@ -152,7 +157,13 @@ static bool applies(size_t index, occasion at) {
            (!r->kernel || names_kernel(r->kernel, at.kernel)) &&
            (r->size == ABSENT || (size_t)r->size == at.size) &&
            (r->device == ABSENT || r->device == device_in_use) &&
-           (!r->then || tallies[index - 1].fired > 0);
+           (!r->then || tallies[index - 1].fired > 0) && (!r->here || fired_here[index - 1]);
+}
+
+static bool is_drawn(const rule *r, int64_t seen) {
+    uint64_t mixed = ((uint64_t)r->seed << 32 | (uint64_t)seen) * UINT64_C(0x9e3779b97f4a7c15);
+    mixed = (mixed ^ mixed >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
+    return (mixed >> 32) % (uint64_t)r->one_in == 0;
 }
 
 const rule *fires(action does, occasion at) {
@@ -163,7 +174,9 @@ const rule *fires(action does, occasion at) {
             continue;
         }
         const int64_t seen = ++tallies[i].seen;
-        if ((r->nth == ABSENT || seen == r->nth) && seen >= r->from && seen % r->every == 0) {
+        if ((r->nth == ABSENT || seen == r->nth) && seen >= r->from && seen % r->every == 0 &&
+            is_drawn(r, seen)) {
+            fired_here[i] = true;
             tallies[i].fired++;
             dprintf(fired_file, "%zu %s %s %d\n", i + 1, ACTION_WORDS[does], at.call, getpid());
             last = r;

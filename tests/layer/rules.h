@@ -20,10 +20,15 @@
     X(FAIL, "fail")                                                                                \
     X(DROP, "drop")                                                                                \
     X(SHORTEN, "shorten")                                                                          \
+    X(REPEAT, "repeat")                                                                            \
+    X(DROP_GROUP, "drop-group")                                                                    \
+    X(WHOLE_WORDS, "whole-words")                                                                  \
     X(FLIP, "flip")                                                                                \
     X(ROT, "rot")                                                                                  \
     X(ABORT, "abort")                                                                              \
     X(PRIVATE_COPY, "private-copy")                                                                \
+    X(STRICT_MAPS, "strict-maps")                                                                  \
+    X(WIPING_MAPS, "wiping-maps")                                                                  \
     X(NO_PROFILING, "no-profiling")                                                                \
     X(NO_STAMPS, "no-stamps")                                                                      \
     X(FAKE_STAMPS, "fake-stamps")                                                                  \
@@ -37,6 +42,12 @@
     X(PLATFORM_VERSION, "platform-version")                                                        \
     X(DEVICE_TYPE, "device-type")                                                                  \
     X(MAX_BUFFER, "max-buffer")                                                                    \
+    X(MEMORY, "memory")                                                                            \
+    X(ROOM, "room")                                                                                \
+    X(ALIGNMENT, "alignment")                                                                      \
+    X(EMBEDDED, "embedded")                                                                        \
+    X(PCI_BUS, "pci-bus")                                                                          \
+    X(AMD, "amd")                                                                                  \
     X(GROUP_LIMIT, "group-limit")
 
 #define AS_CONSTANT(name, word) name,
@@ -52,11 +63,13 @@ typedef struct {
 
     // Conditions. One that is NULL or ABSENT always holds.
     bool then;          // only once the rule before has fired
+    bool here;          // with `then`: and only in the process in which it did
     const char *on;     // parts of calls' names, separated by commas
     const char *kernel; // the kernel's name
     int64_t size, device;
 
     int64_t nth, from, every; // among the occasions that meet the conditions above, from 1
+    int64_t one_in, seed;     // of those, a share that the seed picks
 } rule;
 
 // A call at which rules may fire.
