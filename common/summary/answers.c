@@ -78,7 +78,8 @@ void answer_best(const answer *self, const findings *found, text *out) {
     rivals.automatic = true;
     const result *const automatic = findings_best(found, &rivals);
     const double share = automatic ? figure_ratio(figure_of(automatic), figure_of(best)) : 0;
-    if (automatic != best && share > 0 && (rivals.problem || automatic->bytes == best->bytes)) {
+    if (automatic && automatic != best && share > 0 &&
+        (rivals.problem || automatic->bytes == best->bytes)) {
         text_printf(out, " (the driver's local size: %.0f%%)", 100 * share);
     }
     text_add(out, "\n");

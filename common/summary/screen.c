@@ -90,7 +90,15 @@ void headline_add_detail(text *out, const headlines *all, const headline *one) {
     }
 }
 
-static void add_facts(text *out, const result *row) {
+// Rows of schema 1 have only the driver, and a file may hold rows of both schemas.
+static void add_facts(text *out, const findings *found) {
+    const result unknown = result_empty();
+    const result *row = &unknown;
+    const result *next = NULL;
+    for (size_t cursor = 0;
+         row->compute_units <= 0 && (next = findings_next(found, &(query){0}, &cursor));) {
+        row = next;
+    }
     if (row->compute_units > 0) {
         text_printf(out, "%" PRId64 " compute unit%s, ", row->compute_units,
                     row->compute_units > 1 ? "s" : "");
@@ -101,7 +109,7 @@ static void add_facts(text *out, const result *row) {
     if (row->memory_bytes > 0) {
         text_printf(out, "%s, ", readable_bytes(row->memory_bytes).s);
     }
-    text_add(out, *row->driver ? row->driver : "unknown driver");
+    text_add(out, row->driver);
 }
 
 static void take_cell(screen *s, text *value) {
@@ -182,9 +190,9 @@ screen screen_make(const screen_device *devices, size_t count) {
     return s;
 }
 
-cell screen_cell(const screen *s, size_t index) {
-    cell value = text_cell(s->cells.items[index]);
-    value.is_figure = index % s->columns > 0 && index % s->columns <= s->figure_columns;
+cell screen_cell(const screen *s, size_t row, size_t at) {
+    cell value = text_cell(s->cells.items[row * s->columns + at]);
+    value.is_figure = at > 0 && at <= s->figure_columns;
     return value;
 }
 
@@ -195,7 +203,9 @@ static void fit_details(screen *s, int terminal_columns) {
     for (size_t i = s->columns - 1; i < s->cells.count; i += s->columns) {
         char *const detail = s->cells.items[i];
         for (size_t end = MIN(room, strlen(detail)); end > 0 && strlen(detail) > room; end--) {
-            detail[end] = strchr(",;", detail[end]) ? '\0' : detail[end];
+            if (strchr(",;", detail[end])) {
+                detail[end] = '\0';
+            }
         }
     }
 }
@@ -212,11 +222,11 @@ static bool print_table(FILE *stream, const screen_device *devices, size_t count
     }
     sheet *const out = sheet_open(stream, &(sheet_style){FORMAT_TABLE, .no_header = count == 1},
                                   columns, s.columns);
-    for (size_t i = s.columns; i < s.cells.count; i++) {
-        cells[i % s.columns] = screen_cell(&s, i);
-        if ((i + 1) % s.columns == 0) {
-            sheet_row(out, cells);
+    for (size_t row = 1; row * s.columns < s.cells.count; row++) {
+        for (size_t at = 0; at < s.columns; at++) {
+            cells[at] = screen_cell(&s, row, at);
         }
+        sheet_row(out, cells);
     }
     free(cells);
     free(columns);
@@ -227,11 +237,11 @@ static bool print_table(FILE *stream, const screen_device *devices, size_t count
 static void print_title(FILE *stream, const screen_device *device) {
     text facts = {0};
     text title = {0};
-    add_facts(&facts, headlines_of(device->found).items[0].row);
+    add_facts(&facts, device->found);
     text_add_line(&title, device->name);
     fprintf(stream, "%s\n", text_string(&title));
     text_clear(&title);
-    text_add_line(&title, facts.bytes);
+    text_add_line(&title, text_string(&facts));
     fprintf(stream, "%s\n", text_string(&title));
     text_free(&title);
     text_free(&facts);

@@ -43,7 +43,7 @@ typedef struct {
 // One device gets details beside its figures, and several get a column each.
 screen screen_make(const screen_device *devices, size_t count);
 // Borrows from the screen.
-cell screen_cell(const screen *s, size_t index);
+cell screen_cell(const screen *s, size_t row, size_t at);
 
 // Prints a table, or several where the devices are too many for one. False when the stream has
 // failed, with errno.

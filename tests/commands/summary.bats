@@ -6,7 +6,7 @@ load rows
 
 @test "every line has the figure that a program would get, in order" {
     whole_device 1 >a.csv
-    same "$(clsweep summary a.csv | mlr --csv put '$figure = int($figure)' | pick line,figure,unit)" \
+    same "$(clsweep summary a.csv | pick line,figure,unit | sed 's/\.00,/,/g')" \
         "fp32,60000,GFLOP/s fp64,30000,GFLOP/s fp16,120000,GFLOP/s int32,33000,GOP/s \
 int8,130000,GOP/s matrix,600000,GFLOP/s memory-read,3100,GB/s memory-write,3000,GB/s \
 memory-copy,2900,GB/s cache,32000,GB/s local-memory,33300,GB/s image,2000,GB/s atomic,500,GOP/s \

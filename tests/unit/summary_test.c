@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "summary/answers.h"
 #include "summary/levels.h"
@@ -85,13 +86,18 @@ static void a_mapping_is_no_route(void **state) {
     findings_free(&found);
 }
 
-// The times are of 4 KiB and each size that is `step` times the one before. They end with 0.
-static void assert_levels(int64_t step, const double *ns, const char *expected) {
+// The times are of 4 KiB and each size that is `step` times the one before.
+static void assert_levels(int64_t step, const char *times_ns, const char *expected) {
     findings found = {0};
-    for (int64_t bytes = 4 * KIB; *ns > 0; bytes *= step) {
-        const result row = timed("latency", "chase", bytes, (figure){*ns++, UNIT_NS});
+    string_list times = {0};
+    string_list_split(&times, times_ns, " ");
+    int64_t bytes = 4 * KIB;
+    for (size_t i = 0; i < times.count; i++, bytes *= step) {
+        const result row =
+            timed("latency", "chase", bytes, (figure){strtod(times.items[i], NULL), UNIT_NS});
         findings_add(&found, &row);
     }
+    string_list_free(&times);
     const cache_levels levels = cache_levels_of(&found, (query){0});
     text out = {0};
     cache_levels_add(&out, &levels, false);
@@ -103,18 +109,15 @@ static void assert_levels(int64_t step, const double *ns, const char *expected) 
 static void cache_levels_end_where_the_latency_steps_up(void **state) {
     (void)state;
     // A tilted plateau, points on the steps, and one spike of noise.
-    assert_levels(
-        2,
-        (const double[]){1, 1, 1, 1.1, 3.3, 3.4, 9, 3.9, 4.4, 9.5, 13, 14, 15, 40, 95, 110, 125, 0},
-        "32 KiB, 1 MiB, 16 MiB");
-    assert_levels(4, (const double[]){20, 20, 20, 100, 143, 143, 145, 330, 347, 0},
-                  "64 KiB, 16 MiB");
+    assert_levels(2, "1 1 1 1.1 3.3 3.4 9 3.9 4.4 9.5 13 14 15 40 95 110 125",
+                  "32 KiB, 1 MiB, 16 MiB");
+    assert_levels(4, "20 20 20 100 143 143 145 330 347", "64 KiB, 16 MiB");
     // The sizes stop on a step, inside a cache, and too soon for any level.
-    assert_levels(4, (const double[]){20, 20, 143, 143, 300, 0}, "16 KiB, 256 KiB");
-    assert_levels(4, (const double[]){20, 20, 143, 143, 0}, "16 KiB");
-    assert_levels(2, (const double[]){20, 21, 20, 22, 0}, "");
-    assert_levels(2, (const double[]){20, 0}, "");
-    assert_levels(2, (const double[]){0}, "");
+    assert_levels(4, "20 20 143 143 300", "16 KiB, 256 KiB");
+    assert_levels(4, "20 20 143 143", "16 KiB");
+    assert_levels(2, "20 21 20 22", "");
+    assert_levels(2, "20", "");
+    assert_levels(2, "", "");
 }
 
 int main(void) {

@@ -42,11 +42,12 @@ static void write_summary(page *p) {
         }
         screen lines = screen_make(s.with_lines, s.count_with_lines);
         table t = {0};
-        for (size_t i = 0; i < lines.cells.count; i++) {
-            if (i < lines.columns) {
-                string_list_add(&t.headings, lines.cells.items[i]);
-            } else {
-                table_add(&t, screen_cell(&lines, i));
+        for (size_t at = 0; at < lines.columns; at++) {
+            string_list_add(&t.headings, lines.cells.items[at]);
+        }
+        for (size_t row = 1; row * lines.columns < lines.cells.count; row++) {
+            for (size_t at = 0; at < lines.columns; at++) {
+                table_add(&t, screen_cell(&lines, row, at));
             }
         }
         page_take_table(p, &t);
