@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures how often the gate trips at 5% on PoCL: for `clsweep ab` and for two runs in sequence,
 # with identical sides and with fills that really take 30% longer (slow_layer.c). It does so on a
-# quiet machine, and beside a load that comes and goes. A trial of ab takes about two seconds.
+# quiet machine, and beside a load that comes and goes. A trial of ab takes two or three seconds.
 # Usage: scripts/ab-rates.sh BUILD [TRIALS [quiet|loaded...]]
 # BUILD was configured with -DCLSWEEP_TESTS=ON. Set KEEP to a folder to get the rows.
 set -euo pipefail
@@ -14,7 +14,7 @@ layer=$build/scripts/libslow_layer.so
 [[ -f $layer ]] || { echo "$layer is not built" >&2 && exit 2; }
 PATH=$build/bin:$PATH
 export OCL_ICD_VENDORS=pocl.icd
-sweep=(fill --size 8M --pattern-bytes "1,4,8,16" --sample-time 0.015 --quiet)
+sweep=(fill --size 8M --pattern-bytes "1,4,8,16" --sample-time 0.01 --quiet)
 
 scratch=$(mktemp -d)
 rows=${KEEP:-$scratch}
@@ -53,7 +53,7 @@ for machine in "${machines[@]}"; do
     for ((trial = 1; trial <= trials; trial++)); do
         file=$rows/$machine-$trial
         rm -f "$file"-*.csv
-        ab=(clsweep ab --fail-slower 5 --max-time 2)
+        ab=(clsweep ab --fail-slower 5 --max-repeats 6)
         count ab-same "${ab[@]}" --b NOTHING=1 -o "$file-ab-same.csv" -- "${sweep[@]}"
         count ab-slow "${ab[@]}" --b OPENCL_LAYERS="$layer" -o "$file-ab-slow.csv" -- "${sweep[@]}"
         # The baseline runs between the other two, so that it is next to both.
@@ -69,4 +69,8 @@ for machine in "${machines[@]}"; do
         printf '%-8s %-12s %-22s %s\n' "$machine" "$method" "${trips[$method-same]} of $trials" \
             "${trips[$method-slow]} of $trials"
     done
+    for file in "$rows/$machine"-*-ab-slow.csv; do
+        clsweep compare "$file" --baseline a --points --columns group,ratio --no-header | sed -n 's/^b,//p'
+    done | sort -n | awk '{ ratio[NR] = $1 }
+        END { printf "%-8s (the layer made the median point take %.0f%% longer)\n", "", 100 / ratio[int((NR + 1) / 2)] - 100 }'
 done
