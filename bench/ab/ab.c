@@ -84,13 +84,15 @@ static int parse(ab_request *r, int argc, char **argv) {
     if (r->sides.environments[SIDE_B].count == 0) {
         die(EXIT_BAD_INPUT, "say how side b differs, with --b NAME=VALUE");
     }
+    if (r->sides.output && strcmp(r->sides.output, "-") == 0) {
+        die(EXIT_BAD_INPUT, "-o needs a file, because standard output has the comparison");
+    }
     return dashes + 1;
 }
 
 // Judges the rows so far. False if no point is both inconclusive and within the budget.
 static bool ask_for_more(ab_request *r, sides *both) {
-    dataset data = {0};
-    comparison_load(&data, &r->compare.in, &r->compare.settings, NULL, NULL);
+    dataset data = compare_load(&r->compare);
     comparison c = comparison_make(&data, &r->compare.in, &r->compare.settings);
     size_t undecided = 0;
     int64_t most_wanted = 0;

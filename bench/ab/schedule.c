@@ -33,8 +33,9 @@ void schedule_free(schedule *s) {
 }
 
 void schedule_ask_for(schedule *s, const result *row_of_b, int64_t repeats) {
-    if (result_device_hash(row_of_b) == s->device_of_b) {
-        s->turns[numbering_of(&s->points, result_point_hash(row_of_b))].wanted = repeats;
+    const int64_t at = numbering_find(&s->points, result_point_hash(row_of_b));
+    if (at != ABSENT && result_device_hash(row_of_b) == s->device_of_b) {
+        s->turns[at].wanted = repeats;
     }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ab/sides.h"
-#include "dataset/store.h"
+#include "base/numbering.h"
 #include "run/job.h"
 #include "run/row.h"
 #include "search/strategy.h"

@@ -218,7 +218,7 @@ bool sides_measure(sides *s, int64_t deadline_ns) {
             any |= repeat_once(s, place, deadline_ns);
         }
     }
-    return true;
+    return rows > 0;
 }
 
 FILE *sides_rows(const sides *s) {

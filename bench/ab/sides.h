@@ -27,8 +27,8 @@ void sides_open(sides *s, sides_request *asked);
 // Asks for `repeats` in all of the point behind this row of side b.
 void sides_ask_for(sides *s, const result *row, int64_t repeats);
 
-// Measures what was asked for, and begins no point after `deadline_ns` of os_now_ns. False if the
-// deadline, a signal or a failure to write stopped it.
+// Measures what was asked for, and begins no point after `deadline_ns` of os_now_ns. False if that
+// was nothing, or the deadline, a signal or a failure to write stopped it.
 bool sides_measure(sides *s, int64_t deadline_ns);
 
 // The rows so far, as CSV. The caller may read them at any time, and closes the stream last.

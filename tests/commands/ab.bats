@@ -66,6 +66,7 @@ ab() {
     refused "NAME=VALUE" --b new -- fill
     refused "after --" --b X=1 fill
     refused "'hold' is no benchmark" --b X=1 -- hold
+    refused "-o needs a file" --b X=1 -o - -- fill
     refused "labels a and b" --b X=1 -- fill --label mine
     refused "a process of its own" --b X=1 -- fill --in-process
 }

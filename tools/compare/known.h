@@ -1,12 +1,12 @@
 // --known: the points that failed in an earlier result file.
 #pragma once
 
+#include "base/numbering.h"
 #include "record/result.h"
 
 // Starts as {0}, which knows of no failure.
 typedef struct {
-    uint64_t *facts; // sorted hashes: of a device's name, of a failed point, and of both together
-    size_t count;
+    numbering facts; // hashes: of a device's name, of a failed point, and of both together
 } known_failures;
 
 // Ends the program, after a message, if the file cannot be read.

@@ -119,7 +119,7 @@ void compare_settle(compare_request *r) {
     gate_prepare(&r->gate, &r->in);
 }
 
-exit_status compare_answer(compare_request *r) {
+dataset compare_load(compare_request *r) {
     name_check names = {0};
     name_check_add(&names, &r->settings.by, "file");
     const string_list *const shown = r->wide ? NULL : &r->style.columns;
@@ -128,15 +128,21 @@ exit_status compare_answer(compare_request *r) {
     }
     dataset data = {0};
     comparison_load(&data, &r->in, &r->settings, shown, &names);
+    if (data.count == 0) {
+        string_list_free(&names.unseen);
+    } else if (!name_check_finish(&names, LONG_EXTRAS)) {
+        _Exit(EXIT_BAD_INPUT);
+    }
+    return data;
+}
+
+exit_status compare_answer(compare_request *r) {
+    dataset data = compare_load(r);
     if (data.count == 0 && !gate_is_on(&r->gate)) {
         die(EXIT_NOTHING_TO_SHOW, "there are no rows to compare");
     }
     if (data.count == 0) {
-        string_list_free(&names.unseen);
         return gate_trip(&r->gate, "there are no rows to compare");
-    }
-    if (!name_check_finish(&names, LONG_EXTRAS)) {
-        _Exit(EXIT_BAD_INPUT);
     }
     comparison c = comparison_make(&data, &r->in, &r->settings);
     print(&c, r);

@@ -37,6 +37,8 @@ bool option_percent(const option *self, const char *value, text *problem);
 
 // Completes the settings from the options. Ends the program, after a message, if those conflict.
 void compare_settle(compare_request *r);
+// Ends the program, after a message, on bad input or a column that no row has.
+dataset compare_load(compare_request *r);
 // Reads the input, prints the comparison and applies the gate.
 exit_status compare_answer(compare_request *r);
 void compare_free(compare_request *r);
