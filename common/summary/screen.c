@@ -154,9 +154,9 @@ static void add_cache_levels(screen *s, const headlines *devices, size_t count) 
     string_list_add(&s->cells, count == 1 ? "cache levels" : "caches end at");
     for (size_t i = 0; i < count; i++) {
         if (count == 1) {
-            text_printf(&value, "%zu", levels);
+            text_printf(&value, "%zu seen", levels);
             take_cell(s, &value);
-            text_add(&value, "end at ");
+            text_add(&value, levels > 1 ? "end at " : "ends at ");
         }
         text_add(&value, devices[i].caches.count > 0 ? "" : "-");
         cache_levels_add(&value, &devices[i].caches, count == 1 && levels <= 2);
