@@ -27,6 +27,11 @@ if(CLSWEEP_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+set(CLSWEEP_OS posix) # which files of common/os
+if(WIN32)
+  include(cmake/Windows.cmake)
+endif()
+
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 

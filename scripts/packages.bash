@@ -2,9 +2,13 @@
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev libcsv-dev libjansson-dev pocl-opencl-icd)
 
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 # install_missing [PACKAGE...]: those, and what a build needs.
 install_missing() {
-    local package missing=() as_root=()
+    local package missing=()
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian or Ubuntu, so nothing is installed. docs/install.md lists what is needed." >&2
         return
@@ -18,10 +22,7 @@ install_missing() {
         return
     fi
     echo "Installing: ${missing[*]}" >&2
-    if ((EUID != 0)); then
-        as_root=(sudo)
-    fi
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }

@@ -44,7 +44,7 @@ static bool add_shapes(string_list *list, char *item) {
     int dimensions = 0;
     int64_t count = 1;
     for (; item && dimensions < 3; dimensions++) {
-        const bool valid = list_parse(&sides[dimensions], strsep(&item, "xX"), &RULES);
+        const bool valid = list_parse(&sides[dimensions], cut_field(&item, "xX"), &RULES);
         count = valid ? saturating_product(count, list_count(&sides[dimensions])) : 0;
     }
     const bool valid = !item && count > 0 && count <= MOST_SHAPES - (int64_t)list->count;

@@ -54,7 +54,9 @@ void *allocate(size_t count, size_t size) {
 }
 
 void *reallocate(void *memory, size_t count, size_t size) {
-    return or_out_of_memory(reallocarray(memory, MAX(count, 1), size));
+    size_t bytes = 0;
+    return or_out_of_memory(
+        __builtin_mul_overflow(MAX(count, 1), size, &bytes) ? NULL : realloc(memory, bytes));
 }
 
 void *room_for_one_more(void *items, size_t count, size_t size) {

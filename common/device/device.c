@@ -90,8 +90,8 @@ static bool matches(const device_info *device, const char *term) {
     }
     // PoCL's short name is in none of its strings.
     const char *const part = strcasecmp(term, "pocl") == 0 ? "Portable Computing Language" : term;
-    return strcasestr(device->name, part) || strcasestr(device->model, part) ||
-           strcasestr(device->platform, part);
+    return find_in_any_case(device->name, part) || find_in_any_case(device->model, part) ||
+           find_in_any_case(device->platform, part);
 }
 
 static _Noreturn void refuse(const device_list *all, const char *term) {

@@ -95,7 +95,7 @@ static void upgrade(appender *file) {
 static bool prepare(appender *file, bool has_header) {
     const int descriptor = file->held.descriptor;
     file->kept_bytes = os_file_bytes(descriptor);
-    return (!ends_in_mid_line(file) || os_write_all(descriptor, "\n", 1)) &&
+    return (!ends_in_mid_line(file) || os_append(descriptor, "\n", 1)) &&
            (has_header || appender_add(file, &file->header));
 }
 
@@ -133,7 +133,7 @@ bool appender_begin(appender *file) {
 }
 
 bool appender_add(const appender *file, const text *lines) {
-    return os_write_all(file->held.descriptor, lines->bytes, lines->length);
+    return os_append(file->held.descriptor, lines->bytes, lines->length);
 }
 
 void appender_end(appender *file, bool keep) {

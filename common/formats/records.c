@@ -39,7 +39,7 @@ record_source *records_open(FILE *stream, text *problem) {
     source->current.line = 1;
     csv_init(&source->parser, CSV_STRICT | CSV_REPALL_NL);
     csv_set_blk_size(&source->parser, CHUNK_BYTES);
-    if (os_file_bytes(fileno(stream)) > MOST_FILE_BYTES) {
+    if (os_stream_bytes(stream) > MOST_FILE_BYTES) {
         refuse_file_size(source);
     }
     return source;

@@ -1,5 +1,23 @@
 #include "opencl/api.h"
 
+#include "os/os.h"
+
+#define LOOK_UP(call) (__typeof__(call))os_loaded_function("OpenCL", #call)
+
+const svm_calls *loader_svm_calls(void) {
+    static svm_calls found;
+    if (!found.allocate) {
+        found = (svm_calls){LOOK_UP(clSVMAlloc),
+                            LOOK_UP(clSVMFree),
+                            LOOK_UP(clSetKernelArgSVMPointer),
+                            LOOK_UP(clEnqueueSVMMemcpy),
+                            LOOK_UP(clEnqueueSVMMemFill),
+                            LOOK_UP(clEnqueueSVMMap),
+                            LOOK_UP(clEnqueueSVMUnmap)};
+    }
+    return found.allocate ? &found : NULL;
+}
+
 #define NAME(code)                                                                                 \
     case code:                                                                                     \
         return #code;

@@ -7,5 +7,27 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
+// A loader for OpenCL 1.2 lacks these, so they are looked up instead of linked.
+typedef struct {
+    __typeof__(clSVMAlloc) *allocate;
+    __typeof__(clSVMFree) *release;
+    __typeof__(clSetKernelArgSVMPointer) *set_argument;
+    __typeof__(clEnqueueSVMMemcpy) *copy;
+    __typeof__(clEnqueueSVMMemFill) *fill;
+    __typeof__(clEnqueueSVMMap) *map;
+    __typeof__(clEnqueueSVMUnmap) *unmap;
+} svm_calls;
+
+// NULL with such a loader.
+const svm_calls *loader_svm_calls(void);
+
+#define clSVMAlloc (loader_svm_calls()->allocate)
+#define clSVMFree (loader_svm_calls()->release)
+#define clSetKernelArgSVMPointer (loader_svm_calls()->set_argument)
+#define clEnqueueSVMMemcpy (loader_svm_calls()->copy)
+#define clEnqueueSVMMemFill (loader_svm_calls()->fill)
+#define clEnqueueSVMMap (loader_svm_calls()->map)
+#define clEnqueueSVMUnmap (loader_svm_calls()->unmap)
+
 // "CL_OUT_OF_RESOURCES", or "an unknown error".
 const char *error_name(cl_int code);

@@ -123,7 +123,7 @@ static void describe_kind(scope *s, cl_device_id device, bool platform_has_svm, 
     const bool unified = query_number(NULL, device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool));
     // A 2.0 call on a 1.2 platform crashes in the loader.
     const int64_t svm =
-        platform_has_svm && is_version_2(info->opencl)
+        platform_has_svm && is_version_2(info->opencl) && loader_svm_calls()
             ? query_number(NULL, device, CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield))
             : 0;
     info->traits |= (unified || (type & CL_DEVICE_TYPE_CPU) ? TRAIT_HOST_MEMORY : 0) |

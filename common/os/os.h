@@ -1,18 +1,20 @@
-// Everything clsweep asks of the operating system. A port replaces the posix_*.c files.
-// Unless it says otherwise, a function that fails returns false or -1 and leaves errno.
+// Everything clsweep asks of the operating system. It has two sets of files, posix_*.c and
+// windows_*.c. Unless it says otherwise, a function that fails returns false or -1 and leaves
+// errno.
 #pragma once
 
 #include <stdio.h>
 
 #include "base/text.h"
 
-// ---- The host (posix_host.c)
+// ---- The host (*_host.c)
 
 int64_t os_now_ns(void); // monotonic
 uint64_t os_random(void);
 void os_host_name(text *out);
 void os_description(text *out); // "Debian GNU/Linux 12 (bookworm), Linux 6.1.0 x86_64"
 void os_cpu_name(text *out);
+int64_t os_processor_count(void);        // that this process may use
 int64_t os_cache_bytes(void);            // the largest CPU cache, or 0
 int64_t os_available_memory_bytes(void); // within container limits; INT64_MAX when unknown
 // Page-aligned memory that goes back to the system when unmapped. NULL on failure.
@@ -20,24 +22,32 @@ void *os_map_memory(size_t bytes);
 void os_unmap_memory(void *memory, size_t bytes);
 void os_return_freed_memory(void); // which malloc keeps for reuse
 
-// ---- Files (posix_file.c)
+// A function of a library that is already loaded, or NULL. Cast it to its real type.
+typedef void (*os_function)(void);
+os_function os_loaded_function(const char *library, const char *name);
+
+// ---- Files (*_file.c)
 
 // Moves standard output to a private stream and points descriptor 1 at standard error, so that
 // nothing a driver prints lands among the results.
 FILE *os_take_stdout(void);
 int os_terminal_columns(FILE *stream); // 0 when it is no terminal
 
+size_t os_folder_length(const char *path); // up to the file's own name
+bool os_is_absolute(const char *path);
 // Adds another name for `path`, with no spaces or quotes, that lasts as long as this process.
 void os_plain_name(const char *path, text *out);
 int os_open_for_reading(const char *path);
 int64_t os_file_bytes(int descriptor); // 0 for a pipe or a device
-bool os_write_all(int descriptor, const void *bytes, size_t length);
+int64_t os_stream_bytes(FILE *stream);
+bool os_append(int descriptor, const void *bytes, size_t length);
 void os_cut_back(int descriptor, int64_t bytes); // as far as the file allows; keeps errno
 FILE *os_read_from_start(int descriptor);        // the caller closes both
 bool os_read_at(int descriptor, void *bytes, size_t length, int64_t offset);
 bool os_write_at(int descriptor, const void *bytes, size_t length, int64_t offset);
 int os_scratch_file(void); // in os_temporary_folder; has no name; workers share it
 const char *os_temporary_folder(void);
+const char *os_shared_folder(void); // the same for every user and job on this host
 void os_close(int descriptor);
 
 // Advisory locks, which end with the process. os_open_lock's file is shared between users.
@@ -58,11 +68,12 @@ bool os_is_stream(const char *path); // a pipe or a device
 // Whether another process on this host has the file open for writing, as far as can be seen.
 bool os_has_other_writer(const os_held_file *file);
 
-// ---- Processes (posix_process.c)
+// ---- Processes (*_process.c)
 
 typedef struct {
     int id; // 0 when none is running
     int channel;
+    int family; // where the system needs a descriptor to end the child's own children
 } os_process;
 
 typedef struct {
@@ -89,9 +100,8 @@ bool os_send(int channel, const void *bytes, size_t length);
 // interrupted the wait. A negative descriptor just waits.
 int64_t os_receive(int descriptor, void *bytes, size_t capacity, int64_t patience_ns);
 
-// Whether a write to the stream would wait for its reader.
+// Whether a write to the stream would wait for its reader. Windows cannot tell.
 bool os_is_stalled(FILE *stream);
-int64_t os_processor_count(void); // that this process may use
 
 // From here on, SIGINT, SIGTERM and SIGHUP are noted instead of fatal, once each, and a closed
 // pipe or a file-size limit is an ordinary write error.
@@ -105,7 +115,7 @@ bool os_program_folder(text *out);
 // Replaces this process with `path`. Returns only on failure.
 void os_replace_process(const char *path, char *const *arguments);
 
-// ---- Output files and helper programs (posix_output.c)
+// ---- Output files and helper programs (*_output.c)
 
 // A file that takes the place of its path only once it is whole. It gets the old one's mode, and
 // a symbolic link stays. One may be open at a time, and a signal that ends the program removes it.

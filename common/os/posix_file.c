@@ -37,6 +37,15 @@ int os_open_for_reading(const char *path) {
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 
+size_t os_folder_length(const char *path) {
+    const char *const slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+bool os_is_absolute(const char *path) {
+    return path[0] == '/';
+}
+
 void os_plain_name(const char *path, text *out) {
     text_printf(out, "/proc/%d/fd/%d", getpid(), open(path, O_PATH | O_CLOEXEC));
 }
@@ -46,7 +55,11 @@ int64_t os_file_bytes(int descriptor) {
     return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
 }
 
-bool os_write_all(int descriptor, const void *bytes, size_t length) {
+int64_t os_stream_bytes(FILE *stream) {
+    return os_file_bytes(fileno(stream));
+}
+
+bool os_append(int descriptor, const void *bytes, size_t length) {
     for (size_t done = 0; done < length;) {
         const ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
         if (written < 0 && errno != EINTR) {
@@ -93,6 +106,11 @@ bool os_write_at(int descriptor, const void *bytes, size_t length, int64_t offse
 const char *os_temporary_folder(void) {
     const char *const folder = getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
+}
+
+// Not $TMPDIR, which schedulers make private to each job.
+const char *os_shared_folder(void) {
+    return "/tmp";
 }
 
 int os_scratch_file(void) {

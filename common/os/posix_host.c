@@ -1,6 +1,8 @@
 #include "os/os.h"
 
+#include <dlfcn.h>
 #include <malloc.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -74,6 +76,12 @@ void os_cpu_name(text *out) {
         uname(&system);
         text_printf(out, "%s CPU", system.machine);
     }
+}
+
+int64_t os_processor_count(void) {
+    cpu_set_t allowed[8192 / CPU_SETSIZE];
+    return sched_getaffinity(0, sizeof allowed, allowed) == 0 ? CPU_COUNT_S(sizeof allowed, allowed)
+                                                              : 1;
 }
 
 int64_t os_cache_bytes(void) {
@@ -151,4 +159,9 @@ void os_unmap_memory(void *memory, size_t bytes) {
 
 void os_return_freed_memory(void) {
     malloc_trim(0);
+}
+
+os_function os_loaded_function(const char *library, const char *name) {
+    (void)library; // one that is preloaded, such as Oclgrind, takes its place
+    return (os_function)dlsym(RTLD_DEFAULT, name);
 }

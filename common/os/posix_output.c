@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/filter.h"
+
 static mode_t new_file_mode(void) {
     const mode_t mask = umask(0);
     umask(mask);
@@ -131,7 +133,7 @@ bool os_same_path(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-static int run_on_files(const char *const *arguments, const int files[3]) {
+int run_on_files(const char *const *arguments, const int files[3]) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int i = 0; i < 3; i++) {
@@ -151,28 +153,4 @@ static int run_on_files(const char *const *arguments, const int files[3]) {
         return -1;
     }
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-static bool add_file(text *out, int descriptor) {
-    const size_t length = (size_t)os_file_bytes(descriptor);
-    return os_read_at(descriptor, text_extend(out, length), length, 0);
-}
-
-int os_filter(const char *const *arguments, const text *input, text *output, text *errors) {
-    // Files, unlike pipes, cannot fill up and leave both sides waiting.
-    const int files[3] = {os_scratch_file(), os_scratch_file(), os_scratch_file()};
-    int status = -1;
-    if (files[0] >= 0 && files[1] >= 0 && files[2] >= 0 &&
-        os_write_at(files[0], input->bytes, input->length, 0)) {
-        status = run_on_files(arguments, files);
-    }
-    if (status >= 0 && !(add_file(output, files[1]) && add_file(errors, files[2]))) {
-        status = -1;
-    }
-    const int cause = errno;
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        os_close(files[i]);
-    }
-    errno = cause;
-    return status;
 }

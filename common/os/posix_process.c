@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -176,12 +175,6 @@ int64_t os_receive(int descriptor, void *bytes, size_t capacity, int64_t patienc
 
 bool os_is_stalled(FILE *stream) {
     return poll(&(struct pollfd){.fd = fileno(stream), .events = POLLOUT}, 1, 0) == 0;
-}
-
-int64_t os_processor_count(void) {
-    cpu_set_t allowed[8192 / CPU_SETSIZE];
-    return sched_getaffinity(0, sizeof allowed, allowed) == 0 ? CPU_COUNT_S(sizeof allowed, allowed)
-                                                              : 1;
 }
 
 static void note_signal(int signal_number) {

@@ -26,7 +26,7 @@ refused() {
     refused "--variant takes any of: blocked interleaved" clsweep-memset --variant fast
     refused "--samples takes a whole number from 1" clsweep-fill --samples 0
     refused "--timeout takes a number of seconds above 0" clsweep-fill --timeout 0
-    refused "--format takes table, csv or csv-semicolon" clsweep-fill --format xml
+    refused "--format takes table, csv, csv-semicolon or jsonl" clsweep-fill --format xml
     refused "--value takes 32-bit numbers" clsweep-memset --value 4294967296
     refused "--columns takes" clsweep-fill --columns speed
     refused "--size needs a value" clsweep-fill --size
