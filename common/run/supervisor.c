@@ -1,9 +1,25 @@
 #include "run/supervisor.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "os/os.h"
+#include "run/turns.h"
+
+static void begin_resuming(supervisor *all) {
+    const settings *const s = all->settings;
+    const char *const path = all->files.results.path;
+    all->resume_turns = allocate(all->jobs->count, sizeof *all->resume_turns);
+    for (size_t i = 0; i < all->jobs->count; i++) {
+        // Runs on different devices go side by side, although both may measure the host.
+        const job *const j = &all->jobs->items[i];
+        const bool waits = j->points > 0 && (i > 0 || j->points * s->repeats == all->jobs->rows);
+        all->resume_turns[i] =
+            waits ? take_turn_to_resume(path, &j->device, s->label ? s->label : "", s->quiet) : -1;
+    }
+    earlier_rows_load(&all->earlier, path, s);
+}
 
 void supervisor_open(supervisor *all, const settings *s, const job_list *jobs) {
     *all = (supervisor){.settings = s, .jobs = jobs, .started_ns = os_now_ns()};
@@ -11,7 +27,7 @@ void supervisor_open(supervisor *all, const settings *s, const job_list *jobs) {
     view_open(&all->view, s, jobs);
     files_open(&all->files, s, text_string(&all->rows.host));
     if (s->resume) {
-        earlier_rows_load(&all->earlier, all->files.results.path, s);
+        begin_resuming(all);
     }
     all->progress = progress_for(jobs->rows, s->quiet);
 }
@@ -54,6 +70,10 @@ exit_status supervisor_close(supervisor *all) {
         }
         summary_print(all->settings, all->jobs, &all->tally, os_now_ns() - all->started_ns, file);
     }
+    for (size_t i = 0; all->resume_turns && i < all->jobs->count; i++) {
+        os_close(all->resume_turns[i]);
+    }
+    free(all->resume_turns);
     tally_free(&all->tally);
     earlier_rows_free(&all->earlier);
     files_close(&all->files);

@@ -16,6 +16,7 @@ typedef struct {
     output_files files;
     view view;
     earlier_rows earlier;
+    int *resume_turns; // one for each job, when resuming
     progress progress;
     tally tally;
     int64_t started_ns;

@@ -161,7 +161,7 @@ many() {
 # Starts a sweep into out.csv that has written two rows, and goes on to its third at `go_on`.
 start_and_pause() {
     use_faults "hang on=Fill size=16384 nth=1"
-    start "${THREE[@]}" --size 32K -o out.csv
+    start "${THREE[@]}" --size 32K -o out.csv "$@"
     eventually has_fired hang
 }
 
@@ -246,4 +246,17 @@ go_on() {
     kill -KILL "$started"
     contains "$open" "$PWD/scratch/"
     same "$(ls scratch)" ""
+}
+
+@test "two runs that resume one file at once write each row once" {
+    for locking in --label= --no-lock; do
+        rm -f out.csv
+        start_and_pause --resume $locking
+        "${THREE[@]}" --size 32K -o ./out.csv --resume $locking >/dev/null 2>second 3>&- &
+        local second=$!
+        eventually grep -qs "waiting for another run" second
+        go_on
+        ends_with 1 $second
+        same "$(list bytes)" "4096 8192 16384 32768"
+    done
 }
