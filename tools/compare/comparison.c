@@ -7,7 +7,6 @@
 #include "compare/baseline.h"
 #include "compare/groups.h"
 #include "compare/lines.h"
-#include "compare/names.h"
 #include "dataset/point.h"
 
 void comparison_load(dataset *data, input *in, const compare_settings *settings,
@@ -158,7 +157,7 @@ static int worst_first(const void *left, const void *right) {
 }
 
 static void put_worst_first(comparison *c) {
-    const group **const sorted = allocate(c->group_count, sizeof *sorted);
+    const group **const sorted = arena_take(&c->memory, c->group_count * sizeof *sorted);
     for (size_t g = 0; g < c->group_count; g++) {
         sorted[g] = &c->groups[g];
     }
@@ -166,13 +165,11 @@ static void put_worst_first(comparison *c) {
     for (size_t g = 0; g < c->group_count; g++) {
         c->order[g] = (size_t)(sorted[g] - c->groups);
     }
-    free(sorted);
 }
 
 comparison comparison_make(const dataset *data, const input *in, const compare_settings *settings) {
     comparison c = {data, in, settings};
     find_groups(&c);
-    name_groups(&c);
     choose_baselines(&c);
     match_lines(&c);
     judge(&c);

@@ -1,8 +1,99 @@
 #include "compare/groups.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "dataset/point.h"
+
+enum { TRAIT_DEVICE, TRAIT_LABEL, TRAIT_COUNT = 8 }; // places among the values of add_name
+
+static void add_name(text *name, const comparison *c, const group *g, unsigned traits) {
+    const result *const row = &g->first->row;
+    char index[32] = "";
+    char operand[32];
+    if (row->device_index != ABSENT) {
+        snprintf(index, sizeof index, "#%" PRId64, row->device_index);
+    }
+    snprintf(operand, sizeof operand, "(%zu)", g->first->file + 1); // for a file named twice
+    const char *const file = input_file_name(c->in, g->first->file);
+    const char *const values[TRAIT_COUNT] = {row->device, row->label,      row->host, row->driver,
+                                             index,       row->device_bus, file,      operand};
+    text_add(name, g->is_host ? "host code" : "");
+    for (unsigned which = 0; which < TRAIT_COUNT; which++) {
+        if (traits & 1U << which && *values[which]) {
+            text_join(name, " ", "");
+            text_add_line(name, values[which]);
+        }
+    }
+    if (name->length == 0) {
+        text_add(name, traits & 1U << TRAIT_LABEL ? "(no label)" : "(unnamed)");
+    }
+}
+
+static size_t distinct_names(const comparison *c, bool hosts, unsigned traits) {
+    numbering names = {0};
+    text name = {0};
+    for (const group *g = c->groups; g < c->groups + c->group_count; g++) {
+        if (g->is_host == hosts) {
+            text_clear(&name);
+            add_name(&name, c, g, traits);
+            numbering_of(&names, hash_string(0, name.bytes));
+        }
+    }
+    const size_t count = names.count;
+    numbering_free(&names);
+    text_free(&name);
+    return count;
+}
+
+static unsigned telling_traits(const comparison *c, bool hosts) {
+    unsigned traits = c->settings->names_have_labels ? 1U << TRAIT_LABEL : 0;
+    size_t distinct = MAX(distinct_names(c, hosts, traits), 1);
+    for (unsigned which = 0; which < TRAIT_COUNT; which++) {
+        const size_t with = distinct_names(c, hosts, traits | 1U << which);
+        if (with > distinct) {
+            traits |= 1U << which;
+            distinct = with;
+        }
+    }
+    return traits || hosts ? traits : 1U << TRAIT_DEVICE;
+}
+
+static void add_name_by_columns(text *name, const comparison *c, const group *g) {
+    const string_list *const by = &c->settings->by;
+    text storage = {0};
+    for (size_t i = 0; i < by->count; i++) {
+        const cell value = strcasecmp(by->items[i], "file") == 0
+                               ? text_cell(input_file_name(c->in, g->first->file))
+                               : result_field(&g->first->row, by->items[i], &storage);
+        text_join(name, " ", "");
+        if (cell_is_empty(value)) {
+            text_printf(name, "(no %s)", by->items[i]);
+            continue;
+        }
+        if (value.kind != CELL_TEXT) {
+            text_printf(name, "%s=", by->items[i]);
+        }
+        cell_add_readable(name, value);
+    }
+    text_free(&storage);
+}
+
+static void name_groups(comparison *c) {
+    const unsigned traits[2] = {telling_traits(c, false), telling_traits(c, true)};
+    text name = {0};
+    for (group *g = c->groups; g < c->groups + c->group_count; g++) {
+        text_clear(&name);
+        if (c->settings->by.count > 0) {
+            add_name_by_columns(&name, c, g);
+        } else {
+            add_name(&name, c, g, traits[g->is_host]);
+        }
+        g->name = arena_copy(&c->memory, name.bytes);
+    }
+    text_free(&name);
+}
 
 static uint64_t group_hash(const comparison *c, const measurement *m) {
     const string_list *const by = &c->settings->by;
@@ -70,4 +161,5 @@ void find_groups(comparison *c) {
     for (size_t i = 0; i < c->data->count; i++) {
         c->group_of[i] = renumbered[c->group_of[i]];
     }
+    name_groups(c);
 }

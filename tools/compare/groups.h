@@ -1,4 +1,5 @@
-// Sorts measurements into groups, and the groups into the order in which they were made.
+// Sorts measurements into groups, and the groups into the order in which they were made. Names each
+// by as few of its traits as tell it from the others.
 #pragma once
 
 #include "compare/model.h"

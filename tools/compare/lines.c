@@ -87,11 +87,6 @@ static bool devices_cross_groups(const comparison *c, bool with_host) {
     return crossed;
 }
 
-static int order_series(const member *a, const member *b) {
-    const int order = compare_naturally(a->device, b->device);
-    return order != 0 ? order : order_work(&a->key, &b->key);
-}
-
 static int order_members(const void *left, const void *right) {
     const member *const a = left;
     const member *const b = right;
@@ -258,38 +253,37 @@ static void match_best(comparison *c, members series) {
     }
 }
 
-static void describe_lines(comparison *c, line *lines, size_t count) {
-    bool memory = false;
-    bool data = false;
-    for (size_t i = 1; i < count; i++) {
-        memory |= strcmp(lines[i].key.memory, lines[0].key.memory) != 0;
-        data |= strcmp(lines[i].key.data, lines[0].key.data) != 0;
-    }
+// A line's words name its memory and data only where the lines of its benchmark differ in them.
+static void describe_lines(comparison *c) {
+    const line *const last = c->lines + c->line_count;
     text words = {0};
-    for (line *l = lines; l < lines + count; l++) {
-        text_clear(&words);
-        add_work(&words, &l->key, memory && strcmp(l->key.memory, "device") != 0, data);
-        l->work = arena_copy(&c->memory, words.bytes);
+    for (line *l = c->lines, *end = l; l < last;) {
+        bool memory = false;
+        bool data = false;
+        for (; end < last && order_benchmarks(&end->key, &l->key) == 0; end++) {
+            memory |= strcmp(end->key.memory, l->key.memory) != 0;
+            data |= strcmp(end->key.data, l->key.data) != 0;
+        }
+        for (; l < end; l++) {
+            text_clear(&words);
+            add_work(&words, &l->key, memory && strcmp(l->key.memory, "device") != 0, data);
+            l->work = arena_copy(&c->memory, words.bytes);
+        }
     }
     text_free(&words);
 }
 
 void match_lines(comparison *c) {
     const members all = sorted_members(c);
-    for (size_t first = 0, end = 0; first < all.count; first = end) {
-        while (end < all.count && order_series(&all.items[end], &all.items[first]) == 0) {
+    for (member *first = all.items, *end = first; first < all.items + all.count; first = end) {
+        while (end < all.items + all.count && strcmp(end->device, first->device) == 0 &&
+               order_work(&end->key, &first->key) == 0) {
             end++;
         }
-        const members series = {all.items + first, end - first};
+        const members series = {first, (size_t)(end - first)};
         classify_failures(c, series);
         (c->settings->match == MATCH_BEST ? match_best : match_exactly)(c, series);
     }
     free(all.items);
-    for (size_t first = 0, end = 0; first < c->line_count; first = end) {
-        while (end < c->line_count &&
-               strcmp(c->lines[end].key.benchmark, c->lines[first].key.benchmark) == 0) {
-            end++;
-        }
-        describe_lines(c, c->lines + first, end - first);
-    }
+    describe_lines(c);
 }

@@ -102,31 +102,23 @@ void add_interval(text *out, const judgement *j) {
 }
 
 // Where a group is at its worst: a failure, else the lowest ratio. NULL if there is neither.
-static const line *worst_line(const comparison *c, size_t g) {
-    const line *worst = NULL;
-    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
-        const entry *const e = &l->entries[g];
-        if (e->failed > 0) {
-            return l;
-        }
-        if (!isnan(e->ratio) && (!worst || e->ratio < worst->entries[g].ratio)) {
-            worst = l;
-        }
-    }
-    return worst;
-}
-
-static double typical_ratio(const comparison *c, size_t g) {
+static const line *worst_line(const comparison *c, size_t g, double *typical_ratio) {
     double *const ratios = allocate(c->line_count, sizeof *ratios);
     size_t count = 0;
+    const line *worst = NULL;
+    double lowest = INFINITY;
     for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
-        if (!isnan(l->entries[g].ratio)) {
-            ratios[count++] = l->entries[g].ratio;
+        const entry *const e = &l->entries[g];
+        const double standing = e->failed > 0 ? -1 : e->ratio;
+        worst = standing < lowest ? l : worst;
+        lowest = fmin(lowest, standing);
+        if (!isnan(e->ratio)) {
+            ratios[count++] = e->ratio;
         }
     }
-    const double typical = median_of(ratios, count);
+    *typical_ratio = median_of(ratios, count);
     free(ratios);
-    return typical;
+    return worst;
 }
 
 table standings_view(const comparison *c, size_t most) {
@@ -141,9 +133,10 @@ table standings_view(const comparison *c, size_t most) {
         table_add(&t, text_cell(c->settings->by.count == 0 ? shown->first->row.device_bus : ""));
         table_add(&t, count_unless_zero(shown->failed));
         table_add(&t, count_unless_zero(shown->missing));
-        add_ratio(&value, typical_ratio(c, g));
+        double typical_ratio = NAN;
+        const line *const l = worst_line(c, g, &typical_ratio);
+        add_ratio(&value, typical_ratio);
         table_take_figure(&t, &value);
-        const line *const l = worst_line(c, g);
         const entry *const e = l ? &l->entries[g] : &(const entry){.ratio = NAN};
         if (e->failed > 0) {
             text_add(&value, entry_has_figure(e) ? "failed" : STATUS_NAMES[e->best->row.status]);

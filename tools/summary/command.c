@@ -4,7 +4,6 @@
 
 #include "commands.h"
 #include "compare/groups.h"
-#include "compare/names.h"
 #include "summary/survey.h"
 #include "table/table.h"
 
@@ -89,7 +88,6 @@ static exit_status summarise(dataset *data, const input *in, const sheet_style *
     const compare_settings settings = {0};
     comparison c = {data, in, &settings};
     find_groups(&c);
-    name_groups(&c);
     const size_t figures = show(&c, style);
     comparison_free(&c);
     if (failed > 0) {
