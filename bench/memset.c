@@ -114,7 +114,8 @@ static void dump_buffer(trial *t, void *state) {
     text_free(&lines);
 }
 
-#define AXES_USED (SHAPE_AXES | HAS(AXIS_MEMORY) | HAS(AXIS_DATA) | HAS(AXIS_VALUE))
+#define AXES_USED                                                                                  \
+    (SHAPE_AXES | HAS(AXIS_MEMORY) | HAS(AXIS_DATA) | HAS(AXIS_VALUE) | HAS(AXIS_STORE))
 
 static const variant VARIANTS[] = {
     [BLOCKED] = {"blocked", AXES_USED, setup, trial_launch, .verify = dump_buffer},
@@ -140,6 +141,9 @@ static const grid DEFAULTS[] = {
     {CPU_ONLY | FULL_ONLY, "blocked", {.size = "4K..large*4", .width = "16", .unroll = "4"}},
     {CPU_ONLY | FULL_ONLY, "interleaved", {.data = "all", .width = "16", .unroll = "4"}},
     {CPU_ONLY, "blocked", {.data = "all", .width = "16", .unroll = "4"}},
+    {CPU_ONLY | AS_IT_IS_ONLY,
+     "blocked",
+     {.data = "all", .store = "non-temporal", .width = "16", .unroll = "4", .local = "auto"}},
 };
 
 const benchmark memset_benchmark = {

@@ -122,7 +122,7 @@ static void run_round_trip(trial *t, void *state) {
 static const variant VARIANTS[] = {
     [HOST_SERIAL] = {"host-serial", HAS(AXIS_SIZE), setup_host, run_serial, .on_host = true},
     [HOST_THREADS] = {"host-threads", HAS(AXIS_SIZE), setup_host, run_threads, .on_host = true},
-    [DEVICE] = {"device", KERNEL_AXES, setup_kernel, trial_launch},
+    [DEVICE] = {"device", KERNEL_AXES | HAS(AXIS_STORE), setup_kernel, trial_launch},
     [ROUND_TRIP] = {"round-trip", KERNEL_AXES, setup_round_trip, run_round_trip},
     {0},
 };
@@ -155,6 +155,7 @@ static const grid DEFAULTS[] = {
     {CPU_ONLY | FULL_ONLY, "round-trip", {.memory = "pinned", CPU_SHAPE}},
     {CPU_ONLY | QUICK_ONLY, "device", {.size = QUICK_SIZES, CPU_SHAPE}},
     {CPU_ONLY | QUICK_ONLY, "round-trip", {.size = "64K,4M", .memory = "pageable", CPU_SHAPE}},
+    {CPU_ONLY | AS_IT_IS_ONLY, "device", {.store = "non-temporal", CPU_SHAPE, .local = "auto"}},
 };
 
 const benchmark square_benchmark = {

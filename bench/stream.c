@@ -92,8 +92,8 @@ static void setup(trial *t, void *state) {
 
 static const variant VARIANTS[] = {
     [READ] = {"read", AXES_USED, setup, trial_launch},
-    [COPY] = {"copy", AXES_USED, setup, trial_launch},
-    [TRIAD] = {"triad", AXES_USED, setup, trial_launch},
+    [COPY] = {"copy", AXES_USED | HAS(AXIS_STORE), setup, trial_launch},
+    [TRIAD] = {"triad", AXES_USED | HAS(AXIS_STORE), setup, trial_launch},
     {0},
 };
 
@@ -116,6 +116,9 @@ static const grid DEFAULTS[] = {
      {.layout = "all", .width = "16", .unroll = "4", .local = "auto,256"}},
     {CPU_ONLY | QUICK_ONLY, "read", {.width = "16", .unroll = "8"}},
     {CPU_ONLY | QUICK_ONLY, "copy triad", {.width = "16", .unroll = "4"}},
+    {CPU_ONLY | AS_IT_IS_ONLY,
+     "copy triad",
+     {.layout = "blocked", .store = "non-temporal", .width = "16", .unroll = "4", .local = "auto"}},
 };
 
 const benchmark stream_benchmark = {

@@ -32,9 +32,12 @@ void trial_build(trial *t, const char *name) {
     const work_shape shape = {1, {(size_t)t->p->global}, {(size_t)t->p->local}};
     text written = {0};
     t->planned->benchmark->source(t->planned, &written);
-    // Without -w, PoCL prints a count of warnings about wide vectors in the middle of the table.
-    t->kernel = kernel_build(&t->cl, text_string(&written), "-w", name, shape);
+    t->kernel = kernel_build(&t->cl, text_string(&written), t->planned->build_options, name, shape);
     text_free(&written);
+    if (t->p->store == STORE_NON_TEMPORAL &&
+        kernel_beside(&t->cl, &t->kernel, "clsweep_lacks_non_temporal", shape).handle) {
+        scope_fail(&t->cl, STATUS_SKIPPED, "the device's compiler has no non-temporal stores");
+    }
 }
 
 void trial_add_buffer(trial *t, const buffer *b) {
@@ -43,6 +46,10 @@ void trial_add_buffer(trial *t, const buffer *b) {
 
 void trial_add_value(trial *t, const void *value, size_t bytes) {
     kernel_add_value(&t->cl, &t->kernel, value, bytes);
+}
+
+void trial_add_uint(trial *t, int64_t value) {
+    trial_add_value(t, &(cl_uint){(cl_uint)value}, sizeof(cl_uint));
 }
 
 void trial_add_count(trial *t, int64_t count) {

@@ -36,6 +36,7 @@ void trial_build(trial *t, const char *name);
 // Each sets the next argument of t->kernel.
 void trial_add_buffer(trial *t, const buffer *b);
 void trial_add_value(trial *t, const void *value, size_t bytes);
+void trial_add_uint(trial *t, int64_t value);
 // A `wide_count` of kernels/prelude.cl, which needs no 64-bit integers.
 void trial_add_count(trial *t, int64_t count);
 

@@ -99,6 +99,7 @@ kernel kernel_build(scope *s, const char *source, const char *options, const cha
         return k;
     }
     s->build_ns += cached->build_ns;
+    k.program = cached->program;
     cl_int code = CL_SUCCESS;
     k.handle = scope_own(s, release_kernel, clCreateKernel(cached->program, name, &code));
     if (code == CL_INVALID_KERNEL_NAME) {
@@ -116,6 +117,16 @@ kernel kernel_build(scope *s, const char *source, const char *options, const cha
         skip_large_group(s, &k);
     }
     return k;
+}
+
+kernel kernel_beside(scope *s, const kernel *k, const char *name, work_shape shape) {
+    kernel other = {.program = k->program, .shape = shape, .group_limit = k->group_limit};
+    if (scope_ok(s)) {
+        cl_int code = CL_SUCCESS;
+        other.handle = scope_own(s, release_kernel, clCreateKernel(k->program, name, &code));
+        scope_check(s, code == CL_INVALID_KERNEL_NAME ? CL_SUCCESS : code, "clCreateKernel");
+    }
+    return other;
 }
 
 void kernel_add_value(scope *s, kernel *k, const void *value, size_t bytes) {

@@ -10,7 +10,8 @@ typedef struct {
 } work_shape;
 
 typedef struct {
-    cl_kernel handle; // owned by the scope
+    cl_kernel handle;   // owned by the scope
+    cl_program program; // owned by the session
     work_shape shape;
     cl_uint arguments; // set so far
     size_t group_limit;
@@ -20,6 +21,9 @@ typedef struct {
 // work-group too large for this kernel skips the point.
 kernel kernel_build(scope *s, const char *source, const char *options, const char *name,
                     work_shape shape);
+
+// Another kernel of the program that `k` came from. Its handle is NULL if there is none such.
+kernel kernel_beside(scope *s, const kernel *k, const char *name, work_shape shape);
 
 // Each sets the next argument. A buffer's pointer is to its first guard band.
 void kernel_add_value(scope *s, kernel *k, const void *value, size_t bytes);

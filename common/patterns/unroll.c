@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-extern const char prelude_cl[];
+extern const char prelude_cl[], non_temporal_cl[];
 
 static const char MARK[] = " // each STEP";
 
@@ -39,6 +39,22 @@ static void add_unrolled(text *out, const char *line, const point *p, int64_t mo
     add_steps(out, line, "", looped, p->unroll);
 }
 
+// Turns "to[...] = value;" at the end of the line into "STORE(to[...], value);".
+static void make_non_temporal(text *line) {
+    const char *const start = text_string(line);
+    const char *const equals = strstr(start, " = ");
+    const char *to = equals;
+    while (to[-1] != ' ') {
+        to--;
+    }
+    const char *const value = equals + strlen(" = ");
+    text changed = {0};
+    text_printf(&changed, "%.*sSTORE(%.*s, %.*s);", (int)(to - start), start, (int)(equals - to),
+                to, (int)strcspn(value, ";"), value);
+    text_free(line);
+    *line = changed;
+}
+
 static void add_prelude(text *out, const device_info *device, int64_t width, int64_t unroll,
                         bool interleaved) {
     text_printf(out,
@@ -55,7 +71,8 @@ void plain_kernel(text *out, const char *kernel_text, const plan *planned) {
 void unroll_kernel(text *out, const char *kernel_text, const plan *planned, bool interleaved,
                    int64_t most_steps) {
     const point *const p = &planned->p;
-    add_prelude(out, planned->device, p->width, p->unroll, interleaved);
+    text_add(out, p->store == STORE_NON_TEMPORAL ? non_temporal_cl : "");
+    add_prelude(out, planned->device, MAX(1, p->width), p->unroll, interleaved);
     const char *at = kernel_text;
     for (const char *mark = NULL; (mark = strstr(at, MARK)); at = mark + strlen(MARK) + 1) {
         const char *start = mark;
@@ -64,6 +81,9 @@ void unroll_kernel(text *out, const char *kernel_text, const plan *planned, bool
         }
         text line = {0};
         text_add_bytes(&line, start, (size_t)(mark - start));
+        if (p->store == STORE_NON_TEMPORAL) {
+            make_non_temporal(&line);
+        }
         text_add_bytes(out, at, (size_t)(start - at));
         add_unrolled(out, text_string(&line), p, most_steps);
         text_free(&line);

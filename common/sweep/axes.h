@@ -23,6 +23,7 @@ typedef uint64_t axis_set;
 // The values of the axes that take words, in the order of their entries' `words`.
 enum { DATA_CONSTANT, DATA_RANDOM };
 enum { LAYOUT_BLOCKED, LAYOUT_INTERLEAVED };
+enum { STORE_PLAIN, STORE_NON_TEMPORAL };
 
 // One combination of values. An axis that does not apply is ABSENT.
 typedef struct {

@@ -5,7 +5,12 @@
 #include "base/units.h"
 
 plan plan_of(const benchmark *b, const device_info *device, bool quick, const point *p) {
-    plan self = {.benchmark = b, .device = device, .quick = quick, .p = *p, .batch = 1};
+    plan self = {.benchmark = b,
+                 .device = device,
+                 .quick = quick,
+                 .p = *p,
+                 .batch = 1,
+                 .build_options = USUAL_BUILD_OPTIONS};
     b->plan(&self);
     if (device->memory_bytes > 0 && self.device_bytes > device->memory_bytes) {
         plan_skip(&self, "needs %s of device memory, and the device has %s",
@@ -141,10 +146,20 @@ static bool divide_work(plan *self, bool any_size) {
     return true;
 }
 
+bool plan_width(plan *self) {
+    const int64_t width = self->p.width;
+    const bool exists = width <= 16 && (width & (width - 1)) == 0;
+    if (!exists) {
+        plan_skip(self, "vector width %" PRId64 " is not 1, 2, 4, 8 or 16", width);
+    }
+    return exists;
+}
+
 void plan_shape(plan *self, int buffers, bool any_size) {
     point *const p = &self->p;
-    if (p->width > 16 || (p->width & (p->width - 1)) != 0) {
-        plan_skip(self, "vector width %" PRId64 " is not 1, 2, 4, 8 or 16", p->width);
+    // Plain stores go unnamed, so their rows match those of files that have no other kind.
+    p->store = p->store == STORE_PLAIN ? ABSENT : p->store;
+    if (!plan_width(self)) {
         return;
     }
     if (p->size == ABSENT) {

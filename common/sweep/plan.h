@@ -8,6 +8,9 @@
 // The kinds of command whose event clocks are judged separately.
 typedef enum { COMMANDS_KERNEL = 1 << 0, COMMANDS_TRANSFER = 1 << 1 } command_kinds;
 
+// Without -w, PoCL prints a count of warnings about wide vectors in the middle of the table.
+#define USUAL_BUILD_OPTIONS "-w"
+
 struct plan {
     // Filled in by the harness. A benchmark may complete `p` with derived axes.
     const benchmark *benchmark;
@@ -25,9 +28,10 @@ struct plan {
     // Unless this is 0, the point's answer must equal that of its problem's reference, which is the
     // first point to run with this number and is noted `unverified`.
     uint64_t problem;
-    unsigned notes; // note_flag
-    text params;    // beyond the axes (see params_add)
-    text arguments; // beyond the axes, for `command`; each starts with a space
+    unsigned notes;            // note_flag
+    const char *build_options; // for `source`
+    text params;               // beyond the axes (see params_add)
+    text arguments;            // beyond the axes, for `command`; each starts with a space
 
     // Filled in through the functions below.
     int64_t device_bytes, host_bytes;
@@ -61,6 +65,9 @@ void plan_crossing(plan *self);
 
 // Notes `cache-sized` if a run goes over `bytes` and these could stay in the device's cache.
 void plan_footprint(plan *self, int64_t bytes);
+
+// Skips the point, and is false, unless OpenCL has vectors of its width.
+bool plan_width(plan *self);
 
 // Completes p.global, p.unroll or p.size from the other two, for `buffers` buffers of p.size that
 // one kernel goes through once. With `any_size`, the last work-items may have less to do.
