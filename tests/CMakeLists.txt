@@ -13,7 +13,7 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS unit_sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(${name} "${source}")
-  target_link_libraries(${name} PRIVATE kernel_benchmark clsweep_harness clsweep_results cmocka)
+  target_link_libraries(${name} PRIVATE compute_benchmark kernel_benchmark clsweep_harness clsweep_results cmocka)
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 

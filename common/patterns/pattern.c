@@ -60,6 +60,17 @@ pattern pattern_floats(uint32_t seed) {
     return (pattern){.generate = generate_floats, .seed = seed};
 }
 
+static void generate_digests(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
+    const uint32_t *const table = self->context;
+    for (uint32_t i = 0; i < (uint32_t)count; i++) {
+        out[i] = (uint32_t)first + i + table[((uint32_t)first + i) % self->seed];
+    }
+}
+
+pattern pattern_digests(const uint32_t *table, uint32_t count) {
+    return (pattern){.generate = generate_digests, .seed = count, .context = table};
+}
+
 uint64_t pattern_identity(const pattern *self) {
     const uint64_t hash = hash_bytes(self->seed, &self->generate, sizeof self->generate);
     return self->context ? 0 : hash_bytes(hash, self->cycle, sizeof self->cycle) | 1;

@@ -40,8 +40,11 @@ pattern pattern_random(uint32_t seed);
 pattern pattern_stamp(uint32_t serial);
 // Floats of either sign from 2^-32 to 2^32, whose products and sums are exact to compare.
 pattern pattern_floats(uint32_t seed);
+// Word i is i + table[i % count]: what work-items leave when their results repeat, each marked as
+// its own. The table must outlast the pattern.
+pattern pattern_digests(const uint32_t *table, uint32_t count);
 
-// Word `index` of pattern_random. kernels/store.cl has the same function.
+// Word `index` of pattern_random. kernels/prelude.cl has the same function.
 static inline uint32_t random_word(uint32_t seed, uint64_t index) {
     uint32_t word = ((uint32_t)index + seed) * 0x9e3779b1U;
     word = (word ^ (word >> 15)) * 0x85ebca77U;

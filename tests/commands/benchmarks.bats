@@ -13,9 +13,10 @@ where() {
 @test "the quick suite has every benchmark, and figures that agree with each other" {
     clsweep run --quick --size 1M -q -o suite.csv >stdout.csv
     cmp suite.csv stdout.csv
-    same "$(distinct suite.csv benchmark)" "barrier fill hostptr launch memset square stream transfer"
+    same "$(distinct suite.csv benchmark)" \
+        "atomic barrier cache compute fill hostptr image latency launch localmem memset square stream transfer"
     # shellcheck disable=SC2016
-    same "$(where suite.csv '$variant != "host-threads" && $status != "ok"' command)" ""
+    same "$(where suite.csv '$variant !=~ "^(host-threads|fp16|int8|matrix)$" && $status != "ok"' command)" ""
     # shellcheck disable=SC2016
     same "$(where suite.csv '$status == "ok" && !($min_ns <= $ci_low_ns && $ci_low_ns <= $median_ns &&
         $median_ns <= $ci_high_ns && $median_ns <= $p95_ns && $min_ns > 0 && $samples >= 3)' command)" ""

@@ -7,25 +7,38 @@ unset OCL_ICD_VENDORS
 # Mesa unloads the modules that leak, so no suppression can name them.
 export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
 
-# checked PROGRAM ARGUMENT...: every row is ok, and Oclgrind has nothing to say.
+# checked PROGRAM ARGUMENT...: every row is ok but for types that it lacks, and Oclgrind has nothing to say.
 checked() {
     ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 \
         oclgrind --data-races --check-api --log oclgrind.log "$@" -d oclgrind --samples 1 -q >out.csv 2>errors
-    same "$(distinct out.csv status)" ok
+    grep -vE '^compute,(fp16|int8|matrix),.*,skipped,' out.csv >ran.csv
+    same "$(distinct ran.csv status)" ok
     same "$(cat oclgrind.log errors)" ""
     contains "$(distinct out.csv device)" Oclgrind
 }
 
 @test "Oclgrind: the quick suite" {
     checked clsweep-run --quick --batch 3
-    same "$(distinct out.csv benchmark)" "barrier fill hostptr launch memset square stream transfer"
+    same "$(distinct out.csv benchmark)" \
+        "atomic barrier cache compute fill hostptr image latency launch localmem memset square stream transfer"
 }
 
 @test "Oclgrind: every form of the generated kernels" {
     shape=(--unroll 3 --width "1,4" --max-unroll "2,4" --local 4)
     checked clsweep-memset --variant blocked,interleaved --size 768 "${shape[@]}" --data all
     checked clsweep-stream --size 768 "${shape[@]}" --layout all
+    checked clsweep-run memset stream square --variant blocked,copy,triad,device --size 768 --unroll 3 \
+        --width 4 --local 4 --store non-temporal --quick
     checked clsweep-square --variant device --size 768,1004 "${shape[@]}" --layout all
+}
+
+@test "Oclgrind: the other variants and odd shapes of the kernels that measure peaks" {
+    checked clsweep-compute --variant fp32,fp64,int32 --width 2 --unroll 3 --steps 2 --global 6 --local 3
+    checked clsweep-latency --size 120 --line-bytes 12
+    checked clsweep-cache --size 192 --width 2 --unroll 24 --local 3 --layout all
+    checked clsweep-localmem --width 2 --stride 6 --global 12 --local 6,auto
+    checked clsweep-atomic --width 2 --global 6 --local 3
+    checked clsweep-image --size 768 --width 1 --unroll 3 --local 4 --layout all
 }
 
 @test "Oclgrind: hold and the examples" {
@@ -37,10 +50,17 @@ checked() {
 }
 
 @test "rusticl: the quick suite, by the host's clock" {
-    RUSTICL_ENABLE=llvmpipe clsweep run --quick -d rusticl -q >out.csv
+    export RUSTICL_ENABLE=llvmpipe
+    {
+        clsweep run barrier fill hostptr launch memset square stream transfer --quick -d rusticl -q
+        # Their default amounts of work take this runtime seconds a run.
+        clsweep run atomic cache compute image latency localmem --quick --size 16K --global 32 --samples 1 \
+            -d rusticl -q --no-header
+    } >out.csv
     # shellcheck disable=SC2016
     mlr --csv filter '$device_type != "host" && $status == "ok"' out.csv >ok.csv
-    same "$(distinct ok.csv benchmark)" "barrier fill hostptr launch memset square stream transfer"
+    same "$(distinct ok.csv benchmark)" \
+        "atomic barrier cache compute fill hostptr image latency launch localmem memset square stream transfer"
     same "$(distinct ok.csv clock)" host
     same "$(grep -c '^memset' ok.csv)" "$(grep -c '^memset.*bad-event-clock' ok.csv)"
 }

@@ -1,0 +1,127 @@
+#include "compute/chains.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "compute/half.h"
+
+VECTORISED static void advance_fp32(void *x, void *y, size_t count, int64_t steps, const lane *k) {
+    (void)y;
+    float *restrict const xs = x;
+    for (int64_t step = 0; step < steps; step++) {
+        for (size_t i = 0; i < count; i++) {
+            xs[i] = (xs[i] * k[0].fp32 + k[2].fp32) * k[1].fp32 + k[2].fp32;
+        }
+    }
+}
+
+VECTORISED static void advance_fp64(void *x, void *y, size_t count, int64_t steps, const lane *k) {
+    (void)y;
+    double *restrict const xs = x;
+    for (int64_t step = 0; step < steps; step++) {
+        for (size_t i = 0; i < count; i++) {
+            xs[i] = (xs[i] * k[0].fp64 + k[2].fp64) * k[1].fp64 + k[2].fp64;
+        }
+    }
+}
+
+// Each pair circles the origin at a distance of about 1000. All values are then multiples of 1/16
+// below 4096, so a float holds each sum exactly, and no half is subnormal.
+VECTORISED static void advance_fp16(void *x, void *y, size_t count, int64_t steps, const lane *k) {
+    uint32_t *restrict const xs = x;
+    uint32_t *restrict const ys = y;
+    const float a = half_value(k[0].word);
+    const float b = half_value(k[1].word);
+    for (int64_t step = 0; step < steps; step++) {
+        for (size_t i = 0; i < count; i++) {
+            xs[i] = halves_multiply_add(ys[i], a, xs[i]);
+            ys[i] = halves_multiply_add(xs[i], b, ys[i]);
+        }
+    }
+}
+
+VECTORISED static void advance_int32(void *x, void *y, size_t count, int64_t steps, const lane *k) {
+    (void)k;
+    uint32_t *restrict const xs = x;
+    uint32_t *restrict const ys = y;
+    for (int64_t step = 0; step < steps; step++) {
+        for (size_t i = 0; i < count; i++) {
+            xs[i] += ys[i] * ys[i];
+            ys[i] += xs[i] * xs[i];
+        }
+    }
+}
+
+static inline uint32_t dot_bytes(uint32_t a, uint32_t b) {
+    int32_t sum = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        sum += (int8_t)(a >> shift) * (int8_t)(b >> shift);
+    }
+    return (uint32_t)sum;
+}
+
+VECTORISED static void advance_int8(void *x, void *y, size_t count, int64_t steps, const lane *k) {
+    uint32_t *restrict const xs = x;
+    uint32_t *restrict const ys = y;
+    for (int64_t step = 0; step < steps; step++) {
+        for (size_t i = 0; i < count; i++) {
+            xs[i] += dot_bytes(ys[i], k[0].word);
+            ys[i] += dot_bytes(xs[i], k[1].word);
+        }
+    }
+}
+
+// Floats start from 1 to 2, and gain c / 2 at each step. Halves start from 512 to 1024, with either
+// sign, and their factors are 0.5 and -0.5.
+const arithmetic ARITHMETICS[ARITHMETIC_COUNT] = {
+    [FP32] = {"FP32", "float", 4, 2, .constants = {{.fp32 = -2}, {.fp32 = -0.5F}, {.fp32 = 0.3F}},
+              .random_bits = {0x007fffff, 0x007fffff}, .fixed_bits = {0x3f800000, 0x3f800000},
+              .advance = advance_fp32},
+    [FP64] = {"FP64", "double", 8, 2, .constants = {{.fp64 = -2}, {.fp64 = -0.5}, {.fp64 = 0.3}},
+              .random_bits = {UINT32_MAX, 0x000fffff}, .fixed_bits = {0, 0x3ff00000},
+              .advance = advance_fp64},
+    [FP16] = {"FP16", "uint", 4, 4, true, .constants = {{.word = 0x38003800}, {.word = 0xb800b800}},
+              .random_bits = {0x83ff83ff, 0x83ff83ff}, .fixed_bits = {0x60006000, 0x60006000},
+              .advance = advance_fp16},
+    [INT32] = {"INT32", "uint", 4, 2, true, .random_bits = {UINT32_MAX, UINT32_MAX},
+               .advance = advance_int32},
+    [INT8] = {"INT8", "uint", 4, 8, true, .constants = {{.word = 0x5b2d9347}, {.word = 0xc1753be9}},
+              .random_bits = {UINT32_MAX, UINT32_MAX}, .advance = advance_int8},
+};
+
+static void generate_starts(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
+    const arithmetic *const kind = &ARITHMETICS[self->seed];
+    for (uint64_t at = first; at < first + count; at++) {
+        *out++ = (random_word(1, at) & kind->random_bits[at % 2]) | kind->fixed_bits[at % 2];
+    }
+}
+
+pattern chain_starts(arithmetic_id id) {
+    return (pattern){generate_starts, id};
+}
+
+int64_t chain_starts_bytes(arithmetic_id id, int64_t width) {
+    return width * (int64_t)ARITHMETICS[id].lane_bytes * 2 * CHAIN_STARTS;
+}
+
+void chain_digests(arithmetic_id id, int64_t width, int64_t chains, int64_t steps,
+                   uint32_t digests[CHAIN_STARTS]) {
+    const arithmetic *const kind = &ARITHMETICS[id];
+    const pattern starts = chain_starts(id);
+    const int64_t bytes = chain_starts_bytes(id, width);
+    unsigned char *const x = allocate((size_t)bytes, 1);
+    unsigned char *const y = x + bytes / 2;
+    pattern_write(&starts, 0, bytes, x);
+    kind->advance(x, y, (size_t)width * CHAIN_STARTS, steps, kind->constants);
+
+    const int64_t vector_bytes = width * (int64_t)kind->lane_bytes;
+    for (int64_t item = 0; item < CHAIN_STARTS; item++) {
+        digests[item] = 0;
+        for (int64_t at = item * vector_bytes; at < (item + chains) * vector_bytes; at += 4) {
+            uint32_t word = 0;
+            memcpy(&word, (kind->paired ? y : x) + at % (bytes / 2), sizeof word);
+            digests[item] += word;
+        }
+    }
+    free(x);
+}

@@ -1,0 +1,157 @@
+// The time of one load that waits for the one before, by the size of the working set.
+#include <inttypes.h>
+
+#include "measure/trial.h"
+#include "sweep/workload.h"
+
+extern const char latency_cl[];
+
+enum { LINE_BYTES = AXIS_OWN, LAP_ITEMS = 256 };
+
+// A linear congruential generator whose period is full for every power of two (Numerical Recipes).
+#define CYCLE_FACTOR 1664525U
+#define CYCLE_ADDEND 1013904223U
+
+// One cycle through all the lines, in an order that no prefetcher follows.
+typedef struct {
+    uint32_t line_count, line_words;
+    uint32_t last; // one less than the power of two that holds the lines
+} cycle;
+
+typedef struct {
+    cycle lines;
+    uint32_t line; // where the latest run must end, and the next one starts
+} latency_state;
+
+static cycle cycle_of(uint32_t line_count, uint32_t line_words) {
+    return (cycle){line_count, line_words, (uint32_t)power_of_two_from(line_count) - 1};
+}
+
+// Passing over the numbers beyond the last line leaves one cycle.
+static uint32_t next_line(const cycle *lines, uint32_t line) {
+    do {
+        line = (line * CYCLE_FACTOR + CYCLE_ADDEND) & lines->last;
+    } while (line >= lines->line_count);
+    return line;
+}
+
+// The seed is the number of lines, and cycle[0] the words in each.
+static void generate_lines(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
+    const cycle lines = cycle_of(self->seed, self->cycle[0]);
+    const pattern padding = pattern_random(1);
+    padding.generate(&padding, first, count, out);
+    for (uint64_t line = (first + lines.line_words - 1) / lines.line_words;
+         line * lines.line_words < first + count; line++) {
+        out[line * lines.line_words - first] = next_line(&lines, (uint32_t)line) * lines.line_words;
+    }
+}
+
+static void generate_end(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
+    (void)first;
+    const latency_state *const s = self->context;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = s->line * s->lines.line_words;
+    }
+}
+
+static void plan_point(plan *out) {
+    point *const p = &out->p;
+    const int64_t line_bytes = p->at[LINE_BYTES];
+    const int64_t lines = p->size / line_bytes;
+    if (line_bytes % 4 != 0) {
+        plan_skip(out, "a line of %" PRId64 " bytes is no whole number of 4-byte words",
+                  line_bytes);
+    } else if (p->size % line_bytes != 0 || lines < 2) {
+        plan_skip(out, "%" PRId64 " bytes are not two or more whole lines of %" PRId64, p->size,
+                  line_bytes);
+    } else if (p->size > 8 * GIB) {
+        plan_skip(out, "the working set is above the limit of 8 GiB");
+    }
+    p->global = p->local = 1;
+    plan_launch(out);
+    plan_buffer(out, MEMORY_DEVICE, p->size);
+    // Each launch finds a compute unit's own caches cold, so a set that may fit them needs many
+    // laps. The counts are prime, so that no run ends where it started.
+    const int64_t many = effort_on(out->device, (effort){131071, 1048573, 251});
+    const int64_t few = effort_on(out->device, (effort){16381, 65521, 251});
+    out->operations = lines * 64 <= many + 3 ? many : few;
+    out->operations += out->operations == lines;
+}
+
+static void source(const plan *planned, text *out) {
+    text_printf(out, "#define CYCLE_FACTOR %uU\n#define CYCLE_ADDEND %uU\n", CYCLE_FACTOR,
+                CYCLE_ADDEND);
+    plain_kernel(out, latency_cl, planned);
+}
+
+static void run_one_lap(trial *t, const buffer *input, const cycle *lines) {
+    // A processor runs a group's work-items one after another, which would change the order.
+    const size_t items = device_is_processor(t->device) ? 1 : MIN(LAP_ITEMS, t->kernel.group_limit);
+    kernel lap =
+        kernel_beside(&t->cl, &t->kernel, "clsweep_lap", (work_shape){1, {items}, {items}});
+    kernel_add_buffer(&t->cl, &lap, input);
+    kernel_add_buffer(&t->cl, &lap, trial_buffer(t, MEMORY_DEVICE, sizeof(uint32_t[LAP_ITEMS])));
+    kernel_add_value(&t->cl, &lap, &lines->line_count, sizeof lines->line_count);
+    kernel_add_value(&t->cl, &lap, &lines->line_words, sizeof lines->line_words);
+    kernel_add_value(&t->cl, &lap, &lines->last, sizeof lines->last);
+    cl_event ended = NULL;
+    kernel_launch(&t->cl, &lap, &ended);
+    scope_await(&t->cl, &ended);
+}
+
+static void setup(trial *t, void *state) {
+    latency_state *const s = state;
+    const point *const p = t->p;
+    s->lines = cycle_of((uint32_t)(p->size / p->at[LINE_BYTES]), (uint32_t)p->at[LINE_BYTES] / 4);
+    const pattern links = {generate_lines, s->lines.line_count, .cycle = {s->lines.line_words}};
+    trial_build(t, "clsweep_latency");
+    const buffer *const input = trial_input(t, MEMORY_DEVICE, p->size, links);
+    trial_add_buffer(t, input);
+    trial_add_buffer(t, trial_output(t, MEMORY_DEVICE, 4, (pattern){generate_end, .context = s}));
+    trial_add_uint(t, t->planned->operations);
+    trial_add_uint(t, 0);
+    run_one_lap(t, input, &s->lines);
+}
+
+// A run goes on from where the last one ended. Starting again would find those lines in a cache.
+static void move_on(trial *t, void *state) {
+    latency_state *const s = state;
+    t->kernel.arguments--;
+    trial_add_uint(t, (int64_t)s->line * s->lines.line_words);
+    for (int64_t left = t->planned->operations % s->lines.line_count; left > 0; left--) {
+        s->line = next_line(&s->lines, s->line);
+    }
+}
+
+static const axis OWN_AXES[] = {
+    {"line-bytes", NULL, "Latency loads one word from each line of this many bytes. Default: 128.",
+     "byte counts from 4 to 1G, such as 64,128,4K", 4, GIB},
+    {0},
+};
+
+static const variant VARIANTS[] = {
+    {"chase", HAS(AXIS_SIZE) | HAS(LINE_BYTES), setup, trial_launch, move_on, .unit = UNIT_NS},
+    {0},
+};
+
+static const grid DEFAULTS[] = {
+    {FULL_ONLY, NULL, {.size = "4K..large,6K..96M"}},
+    {QUICK_ONLY, NULL, {.size = "4K..large*4"}},
+};
+
+const benchmark latency_benchmark = {
+    NAMED_BY_THE_BUILD,
+    .examples = (const char *const[]){"clsweep-latency -d gpu",
+                                      "The latency of each cache level, and of memory.",
+                                      "clsweep-latency --size 128K..512K+32K",
+                                      "Where exactly a level ends.", NULL},
+    .description = "One work-item follows a cycle through the lines of a working set of --size, in "
+                   "random order.",
+    .axes = OWN_AXES,
+    .variants = VARIANTS,
+    .usual = {.own = {"128"}},
+    GRIDS(DEFAULTS),
+    .state_bytes = sizeof(latency_state),
+    .plan = plan_point,
+    .source = source,
+};

@@ -1,0 +1,55 @@
+#include "sweep/workload.h"
+
+#include <inttypes.h>
+
+#include "base/units.h"
+
+enum { MOST_REPEATS = 1 << 20, MOST_ITEMS = 1 << 30, GROUP_TO_CHOOSE_FROM = 256 };
+
+int64_t effort_on(const device_info *device, effort amounts) {
+    return device->traits & TRAIT_SIMULATED ? amounts.simulator
+           : device_is_processor(device)    ? amounts.processor
+                                            : amounts.gpu;
+}
+
+int64_t power_of_two_from(int64_t count) {
+    int64_t power = 1;
+    while (power < count) {
+        power *= 2;
+    }
+    return power;
+}
+
+void plan_repeats(plan *self, int64_t usual, int64_t loop_length) {
+    point *const p = &self->p;
+    p->unroll = p->unroll == ABSENT ? MAX(usual, loop_length) : p->unroll;
+    if (p->unroll > MOST_REPEATS) {
+        plan_skip(self, "unroll %" PRId64 " is above the limit of %d", p->unroll, MOST_REPEATS);
+    } else if (p->unroll % loop_length != 0) {
+        plan_skip(self, "unroll %" PRId64 " does not divide by the loop's length of %" PRId64,
+                  p->unroll, loop_length);
+    }
+}
+
+void plan_items(plan *self, int64_t usual) {
+    point *const p = &self->p;
+    if (p->global == ABSENT) {
+        const int64_t group = p->local > 0 ? p->local : GROUP_TO_CHOOSE_FROM;
+        p->global = (MAX(usual, 1) + group - 1) / group * group;
+    }
+    plan_launch(self);
+    if (p->global > MOST_ITEMS) {
+        plan_skip(self, "global size %" PRId64 " is above the limit of %d", p->global, MOST_ITEMS);
+    }
+}
+
+int64_t plan_largest_group(const plan *self) {
+    return self->p.local > 0 ? self->p.local : MIN(self->p.global, self->device->max_local);
+}
+
+void plan_local_memory(plan *self, int64_t bytes) {
+    if (bytes > self->device->local_memory_bytes) {
+        plan_skip(self, "needs %s of local memory, and the device has %s", readable_bytes(bytes).s,
+                  readable_bytes(self->device->local_memory_bytes).s);
+    }
+}
