@@ -1,176 +1,190 @@
 #include "kernel/arguments.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/quantity.h"
 #include "cli/options.h"
-#include "os/os.h"
-#include "sweep/list.h"
+#include "kernel/values.h"
 
-static const scalar_type TYPES[] = {
-    {"char", 1, KIND_SIGNED},     {"uchar", 1, KIND_UNSIGNED}, {"short", 2, KIND_SIGNED},
-    {"ushort", 2, KIND_UNSIGNED}, {"int", 4, KIND_SIGNED},     {"uint", 4, KIND_UNSIGNED},
-    {"long", 8, KIND_SIGNED},     {"ulong", 8, KIND_UNSIGNED}, {"half", 2, KIND_REAL},
-    {"float", 4, KIND_REAL},      {"double", 8, KIND_REAL},
-};
+#define MOST_ELEMENTS (INT64_C(1) << 48)
 
-const scalar_type *scalar_type_named(const char *name, int64_t *lanes) {
-    const size_t letters = strspn(name, "abcdefghijklmnopqrstuvwxyz");
-    char *end = NULL;
-    *lanes = strtoll(name + letters, &end, 10);
-    *lanes = end == name + letters ? 1
-             : *lanes == 3         ? 4
-                                   : *lanes; // three lanes take the room of four
-    if (end[strspn(end, " *")] || *lanes < 1 || *lanes > 16 || (*lanes & (*lanes - 1)) != 0) {
-        return NULL;
-    }
-    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-        if (strlen(TYPES[i].name) == letters && strncmp(TYPES[i].name, name, letters) == 0) {
-            return &TYPES[i];
-        }
-    }
-    return NULL;
-}
-
-typedef union {
-    int8_t i8;
-    uint8_t u8;
-    int16_t i16;
-    uint16_t u16;
-    int32_t i32;
-    uint32_t u32;
-    int64_t i64;
-    uint64_t u64;
-    float f32;
-    double f64;
-} scalar;
-
-static double half_value(uint16_t bits) {
-    const int exponent = (bits >> 10) & 31;
-    const int fraction = bits & 1023;
-    const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                        : exponent     ? ldexp(1024 + fraction, exponent - 25)
-                                       : ldexp(fraction, -24);
-    return bits >> 15 ? -size : size;
-}
-
-double scalar_value(const scalar_type *type, const void *element) {
-    scalar s = {.u64 = 0};
-    memcpy(&s, element, (size_t)type->bytes);
-    const int64_t bytes = type->bytes;
-    if (type->kind == KIND_REAL) {
-        return bytes == 2 ? half_value(s.u16) : bytes == 4 ? s.f32 : s.f64;
-    }
-    if (type->kind == KIND_SIGNED) {
-        return (double)(bytes == 1 ? s.i8 : bytes == 2 ? s.i16 : bytes == 4 ? s.i32 : s.i64);
-    }
-    return (double)(bytes == 1 ? s.u8 : bytes == 2 ? s.u16 : bytes == 4 ? s.u32 : s.u64);
-}
-
-static bool parse_real(const char *typed, int64_t bytes, scalar *out) {
-    char *end = NULL;
-    const double value = strtod(typed, &end);
-    *out = bytes == 4 ? (scalar){.f32 = (float)value} : (scalar){.f64 = value};
-    return end != typed && (!*end || strcmp(end, "f") == 0);
-}
-
-static bool parse_integer(const char *typed, const scalar_type *type, scalar *out) {
-    int64_t value = 0;
-    const bool is_signed = type->kind == KIND_SIGNED;
-    const int64_t most = INT64_MAX >> MAX(0, 63 - 8 * type->bytes + is_signed);
-    if (!number_parse(typed, &value) || value > most || value < (is_signed ? -most - 1 : 0)) {
-        return false;
-    }
-    *out = type->bytes == 1   ? (scalar){.u8 = (uint8_t)value}
-           : type->bytes == 2 ? (scalar){.u16 = (uint16_t)value}
-           : type->bytes == 4 ? (scalar){.u32 = (uint32_t)value}
-                              : (scalar){.i64 = value};
-    return true;
-}
-
-static bool parse_value(argument *out, const char *typed, text *problem) {
-    scalar value = {.u64 = 0};
-    out->bytes = out->type->bytes;
-    if (out->element_bytes != out->bytes || strcmp(out->type->name, "half") == 0) {
-        text_add(problem,
-                 "a value cannot be a vector or a half. Pass it in a buffer, or as a macro.");
-        return false;
-    }
-    if (!(out->type->kind == KIND_REAL ? parse_real(typed, out->bytes, &value)
-                                       : parse_integer(typed, out->type, &value))) {
-        text_printf(problem, "'%s' is no %s", typed, out->type->name);
-        return false;
-    }
-    memcpy(out->value, &value, sizeof out->value);
-    return true;
-}
-
-static bool open_data(const argument *a, const char *path, int *descriptor, text *problem) {
-    *descriptor = os_open_for_reading(path);
-    if (*descriptor < 0) {
-        text_printf(problem, "cannot read %s: %s", path, strerror(errno));
-    } else if (os_file_bytes(*descriptor) != a->bytes) {
-        text_printf(problem, "%s has %" PRId64 " bytes, and the buffer %" PRId64, path,
-                    os_file_bytes(*descriptor), a->bytes);
-    }
-    return problem->length == 0;
-}
-
-// `files` is "@FILE", or for inout "@INPUT:@EXPECTED", where INPUT may be empty.
-static bool open_files(argument *out, char *files, text *problem) {
-    if (files[0] != '@' || out->role > ROLE_INOUT || out->bytes == 0) {
-        text_add(problem, "only :@FILE can follow COUNT, and only a number for in, out or inout");
-        return false;
-    }
-    char *const second = out->role == ROLE_INOUT ? strstr(files, ":@") : NULL;
-    if (second) {
-        *second = '\0';
-        if (!open_data(out, second + 2, &out->expected_file, problem)) {
+static bool parse_sampler(argument *out, char *words, text *problem) {
+    out->role = ROLE_SAMPLER;
+    for (const char *word = NULL; (word = cut_field(&words, ","));) {
+        const int addressing = choice_index(ADDRESSING_MODES, word);
+        const int other = choice_index("nearest linear normalized", word);
+        if (addressing < 0 && other < 0) {
+            text_printf(problem,
+                        "a sampler takes one of " ADDRESSING_MODES
+                        ", nearest or linear, and normalized, between commas, not '%s'",
+                        word);
             return false;
         }
+        out->addressing = addressing < 0 ? out->addressing : addressing;
+        out->linear |= other == 1;
+        out->normalized |= other == 2;
     }
-    int *const first = out->role == ROLE_OUT ? &out->expected_file : &out->input_file;
-    return (second && !files[1]) || open_data(out, files + 1, first, problem);
-}
-
-static bool parse_fields(argument *out, char *rest, text *problem) {
-    const char *field = cut_field(&rest, ":");
-    const int role = choice_index("in out inout scratch local", field);
-    out->role = role < 0 ? ROLE_VALUE : (argument_role)role;
-    field = role < 0 ? field : cut_field(&rest, ":");
-    int64_t lanes = 0;
-    out->type = field ? scalar_type_named(field, &lanes) : NULL;
-    if (!out->type || !rest) {
-        text_add(problem, "it takes ROLE:TYPE:COUNT or TYPE:VALUE, with a ROLE of in, out, inout, "
-                          "scratch or local, and a TYPE such as int, uchar or float4");
+    if (!out->normalized && out->addressing >= choice_index(ADDRESSING_MODES, "repeat")) {
+        text_add(problem, "only a normalized sampler can repeat");
         return false;
     }
-    out->element_bytes = out->type->bytes * lanes;
-    if (out->role == ROLE_VALUE) {
-        return parse_value(out, rest, problem);
+    return true;
+}
+
+static bool parse_struct(argument *out, const char *members, bool packed, text *problem) {
+    out->role = ROLE_STRUCT;
+    const data_file *const file =
+        *members == '@' ? data_file_open(members + 1, false, problem) : NULL;
+    if (*members == '@' ? !file : !values_parse_struct(&out->value, members, packed, problem)) {
+        return false;
     }
-    field = cut_field(&rest, ":");
-    int64_t count = 0;
+    out->input.file = (data_file *)file;
+    out->bytes = file ? file->header.data_bytes : (int64_t)out->value.length;
+    if (out->bytes < 1 || out->bytes > MOST_VALUE_BYTES) {
+        text_printf(problem, "a struct takes from 1 to %d bytes", MOST_VALUE_BYTES);
+        return false;
+    }
+    if (file &&
+        !data_file_read(file, 0, out->bytes, text_extend(&out->value, (size_t)out->bytes))) {
+        text_printf(problem, "%s can no longer be read", file->path);
+        return false;
+    }
+    return true;
+}
+
+// Ends an inout's input, and returns what is expected, or NULL. A file's name may hold a colon.
+static char *split_inout(char *rest) {
+    char *const colon = rest[0] == '@' && rest[1] != ':' ? strstr(rest, ":@") : strchr(rest, ':');
+    if (colon) {
+        *colon = '\0';
+    }
+    return colon ? colon + 1 : NULL;
+}
+
+// `rest` is what follows COUNT. With no type yet, the first file gives that and the count.
+static bool parse_contents(argument *out, char *rest, text *problem) {
+    if (out->role >= ROLE_SCRATCH) {
+        text_add(problem, "nothing can follow the COUNT of scratch or local memory");
+        return false;
+    }
+    const char *const expected = out->role == ROLE_INOUT ? split_inout(rest)
+                                 : out->role == ROLE_IN  ? NULL
+                                                         : rest;
+    const char *const input = expected == rest ? NULL : rest;
+    if (!out->type.scalar) {
+        const char *const first = rest[1] || !expected || !*expected ? rest : expected;
+        const data_file *const file = data_file_open(first + 1, true, problem);
+        if (!file) {
+            return false;
+        }
+        out->type = file->header.type;
+        out->bytes = file->header.data_bytes;
+    }
+    const bool is_total = out->role == ROLE_SUM;
+    const element_type total = {out->type.scalar, 1};
+    return (!input || filling_parse(&out->input, input, out->type, out->bytes, problem)) &&
+           (!expected || filling_parse(&out->expected, expected, is_total ? total : out->type,
+                                       is_total ? element_bytes(total) : out->bytes, problem));
+}
+
+static bool parse_count(argument *out, const char *field, text *problem) {
     const char *const per_item = out->role == ROLE_LOCAL ? "group" : "global";
-    if (strcasecmp(field, per_item) != 0 &&
-        (!number_parse(field, &count) || count < 1 || count > INT64_C(1) << 48)) {
+    int64_t count = 0;
+    if (choice_index(per_item, field) < 0 &&
+        (!number_parse(field, &count) || count < 1 || count > MOST_ELEMENTS)) {
         text_printf(problem,
-                    "COUNT takes a number of elements above 0, such as 16M, or `%s`, not '%s'",
+                    "COUNT takes a number of elements above 0, such as 16M or '{N*N}', or `%s`, "
+                    "not '%s'",
                     per_item, field);
         return false;
     }
-    out->bytes = count * out->element_bytes;
-    return !rest || open_files(out, rest, problem);
+    out->bytes = count * element_bytes(out->type);
+    return true;
+}
+
+static bool parse_image(argument *out, char *sizes, text *problem) {
+    const element_type type = out->type;
+    if (type.lanes == 3 || type.lanes > 4 || type.scalar->bytes > (out->normalized ? 2 : 4) ||
+        (out->normalized && type.scalar->kind == KIND_REAL)) {
+        text_printf(problem, "a pixel has 1, 2 or 4 lanes of %s",
+                    out->normalized ? "char, uchar, short or ushort" : "up to 32 bits");
+        return false;
+    }
+    extent *const size = &out->image;
+    bool valid = true;
+    while (valid && sizes && size->dimensions < 3) {
+        int64_t *const side = &size->size[size->dimensions++];
+        valid = number_parse(cut_field(&sizes, "x"), side) && *side > 0;
+    }
+    if (!valid || sizes || size->dimensions < 2 || size->size[2] == 1 ||
+        extent_total(size) > MOST_ELEMENTS) {
+        text_add(problem,
+                 "an image takes WIDTHxHEIGHT, or WIDTHxHEIGHTxDEPTH with a DEPTH above 1");
+        return false;
+    }
+    out->bytes = extent_total(size) * element_bytes(type);
+    return true;
+}
+
+static bool refuse_form(text *problem) {
+    text_add(problem, "it takes ROLE:TYPE:COUNT, ROLE:@FILE.npy or TYPE:VALUE, with a ROLE of in, "
+                      "out, inout, sum, scratch or local, and a TYPE such as int, uchar or float4. "
+                      "--help has images, samplers and structs");
+    return false;
+}
+
+// `rest` is what follows the role.
+static bool parse_memory(argument *out, char *rest, text *problem) {
+    if (*rest == '@' && out->role <= ROLE_INOUT) {
+        return parse_contents(out, rest, problem);
+    }
+    const char *field = cut_field(&rest, ":");
+    const int image_kind = out->role == ROLE_LOCAL ? -1 : choice_index("image normimage", field);
+    out->normalized = image_kind == 1;
+    field = image_kind < 0 ? field : cut_field(&rest, ":");
+    if (!rest || !element_type_parse(field, &out->type)) {
+        return refuse_form(problem);
+    }
+    char *const size = cut_field(&rest, ":");
+    if (out->role == ROLE_SUM) {
+        filling_parse(&out->input, "zeros", out->type, 0, problem);
+    }
+    return (image_kind < 0 ? parse_count(out, size, problem) : parse_image(out, size, problem)) &&
+           (!rest || parse_contents(out, rest, problem));
+}
+
+static bool parse_fields(argument *out, char *rest, text *problem) {
+    const char *const first = cut_field(&rest, ":");
+    if (choice_index("sampler", first) >= 0) {
+        return parse_sampler(out, rest, problem);
+    }
+    if (!rest) {
+        return refuse_form(problem);
+    }
+    const int role = choice_index("in out inout sum scratch local", first);
+    if (role >= 0) {
+        out->role = (argument_role)role;
+        return parse_memory(out, rest, problem);
+    }
+    const int struct_kind = choice_index("struct packed", first);
+    if (struct_kind >= 0) {
+        return parse_struct(out, rest, struct_kind == 1, problem);
+    }
+    if (!element_type_parse(first, &out->type)) {
+        return refuse_form(problem);
+    }
+    out->role = ROLE_VALUE;
+    out->bytes = element_bytes(out->type);
+    return values_parse_elements(&out->value, out->type, 1, rest, problem);
 }
 
 bool argument_parse(argument *out, const char *typed, text *problem) {
-    *out = (argument){.typed = typed, .input_file = -1, .expected_file = -1};
+    *out = (argument){.typed = duplicate(typed)};
     char *const copy = duplicate(typed);
     text why = {0};
     const bool valid = parse_fields(out, copy, &why);
+    out->has_idle_lanes = out->type.lanes == 3;
     if (!valid) {
         text_printf(problem, "--arg %s: %s", typed, text_string(&why));
     }
@@ -179,18 +193,33 @@ bool argument_parse(argument *out, const char *typed, text *problem) {
     return valid;
 }
 
-bool argument_is_buffer(const argument *a) {
+void argument_free(argument *a) {
+    free(a->typed);
+    text_free(&a->value);
+    filling_free(&a->input);
+    filling_free(&a->expected);
+}
+
+bool argument_is_memory(const argument *a) {
     return a->role <= ROLE_SCRATCH;
 }
 
+bool argument_is_image(const argument *a) {
+    return a->image.dimensions > 0;
+}
+
 bool argument_is_output(const argument *a) {
-    return a->role == ROLE_OUT || a->role == ROLE_INOUT;
+    return a->role == ROLE_OUT || argument_is_restored(a);
+}
+
+bool argument_is_restored(const argument *a) {
+    return a->role == ROLE_INOUT || a->role == ROLE_SUM;
 }
 
 bool argument_needs_reference(const argument *a) {
-    return argument_is_output(a) && a->expected_file < 0;
+    return argument_is_output(a) && a->expected.kind == FILL_ANYTHING;
 }
 
 int64_t argument_bytes(const argument *a, int64_t work_items) {
-    return a->bytes > 0 ? a->bytes : saturating_product(work_items, a->element_bytes);
+    return a->bytes > 0 ? a->bytes : saturating_product(work_items, element_bytes(a->type));
 }

@@ -1,84 +1,10 @@
 #include "kernel/binding.h"
 
-#include <inttypes.h>
-#include <string.h>
-
+#include "kernel/parameters.h"
+#include "kernel/spelling.h"
 #include "opencl/ring.h"
-#include "os/os.h"
 
-// One parameter as the kernel declares it. A driver need not tell, and then `known` is false.
-typedef struct {
-    bool known;
-    cl_kernel_arg_address_qualifier space;
-    char type[128], name[128];
-} parameter;
-
-static parameter parameter_at(cl_kernel k, cl_uint index) {
-    parameter p = {0};
-    p.known = clGetKernelArgInfo(k, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof p.space,
-                                 &p.space, NULL) == CL_SUCCESS &&
-              clGetKernelArgInfo(k, index, CL_KERNEL_ARG_TYPE_NAME, sizeof p.type - 1, p.type,
-                                 NULL) == CL_SUCCESS &&
-              clGetKernelArgInfo(k, index, CL_KERNEL_ARG_NAME, sizeof p.name - 1, p.name, NULL) ==
-                  CL_SUCCESS;
-    return p;
-}
-
-static bool matches(const parameter *p, const argument *a) {
-    int64_t lanes = 0;
-    const scalar_type *const declared = scalar_type_named(p->type, &lanes); // NULL for a typedef
-    const bool right_space =
-        a->role == ROLE_VALUE ? p->space == CL_KERNEL_ARG_ADDRESS_PRIVATE
-        : a->role == ROLE_LOCAL
-            ? p->space == CL_KERNEL_ARG_ADDRESS_LOCAL
-            : p->space == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
-                  (p->space == CL_KERNEL_ARG_ADDRESS_CONSTANT && a->role == ROLE_IN);
-    return right_space && strncmp(p->type, "image", 5) != 0 &&
-           (!declared || (declared == a->type && (a->role != ROLE_VALUE || lanes == 1)));
-}
-
-static void add_declaration(text *out, const parameter *p) {
-    text_printf(out, "%s%s %s",
-                p->space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? "global "
-                : p->space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local "
-                : p->space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant "
-                                                             : "",
-                p->known ? p->type : "?", p->name);
-}
-
-static void check_parameters(trial *t, const user_program *program) {
-    scope *const s = &t->cl;
-    cl_uint count = 0;
-    if (!CHECK(s, clGetKernelInfo, t->kernel.handle, CL_KERNEL_NUM_ARGS, sizeof count, &count,
-               NULL)) {
-        return;
-    }
-    text declared = {0};
-    cl_uint first_mismatch = count;
-    for (cl_uint i = 0; i < count; i++) {
-        const parameter p = parameter_at(t->kernel.handle, i);
-        text_join(&declared, ", ", "");
-        add_declaration(&declared, &p);
-        if (i < MIN(first_mismatch, program->argument_count) && p.known &&
-            !matches(&p, &program->arguments[i])) {
-            first_mismatch = i;
-        }
-    }
-    if (count != program->argument_count) {
-        scope_fail(s, STATUS_ERROR, "%s(%s) takes %u arguments, and --arg gives %zu", program->name,
-                   text_string(&declared), count, program->argument_count);
-    } else if (first_mismatch < count) {
-        const parameter wanted = parameter_at(t->kernel.handle, first_mismatch);
-        scope_fail(s, STATUS_ERROR, "--arg %s does not match argument %u of %s(%s)%s",
-                   program->arguments[first_mismatch].typed, first_mismatch + 1, program->name,
-                   text_string(&declared),
-                   strncmp(wanted.type, "image", 5) == 0 ? ". Images are not supported." : "");
-    }
-    s->failure.nothing_ran = !scope_ok(s);
-    text_free(&declared);
-}
-
-static void check_resources(trial *t, const binding *b) {
+static void check_resources(trial *t, const extent *local) {
     scope *const s = &t->cl;
     size_t required[3] = {0};
     cl_ulong local_bytes = 0;
@@ -87,7 +13,6 @@ static void check_resources(trial *t, const binding *b) {
     CHECK(s, clGetKernelWorkGroupInfo, t->kernel.handle, s->session->id, CL_KERNEL_LOCAL_MEM_SIZE,
           sizeof local_bytes, &local_bytes, NULL);
     for (int d = 0; d < 3 && required[0] > 0; d++) {
-        const extent *const local = &b->which.local;
         if (local->dimensions == 0 ||
             (int64_t)required[d] != (d < local->dimensions ? local->size[d] : 1)) {
             scope_fail(s, STATUS_SKIPPED, "the kernel requires the local size %zux%zux%zu",
@@ -101,68 +26,237 @@ static void check_resources(trial *t, const binding *b) {
     }
 }
 
-// Reals are in [0.5, 1): random bits would hold NaNs, and sums of mixed signs cancel.
-static void generate_reals(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
-    const int64_t bytes = ((const scalar_type *)self->context)->bytes;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t word = random_word(self->seed, first + i);
-        out[i] = bytes == 2            ? (word & 0x03ff03ffU) | 0x38003800U
-                 : bytes == 4          ? (word & 0x007fffffU) | 0x3f000000U
-                 : (first + i) % 2 > 0 ? (word & 0x000fffffU) | 0x3fe00000U
-                                       : word;
+typedef struct {
+    const argument *of;
+    const filling *contents;
+    size_t index;
+} filler;
+
+static void fill_piece(scope *s, void *context, int64_t position, int64_t bytes, void *memory) {
+    const filler *const f = context;
+    if (!filling_write(f->contents, f->of->type.scalar, random_word(1, f->index), position, bytes,
+                       memory)) {
+        scope_fail(s, STATUS_ERROR, "a file of --arg %s can no longer be read", f->of->typed);
     }
 }
 
-static void read_piece(scope *s, void *context, int64_t position, int64_t bytes, void *memory) {
-    const argument *const a = context;
-    if (!os_read_at(a->input_file, memory, (size_t)bytes, position)) {
-        scope_fail(s, STATUS_ERROR, "the input file of --arg %s can no longer be read", a->typed);
-    }
+static cl_image_format format_of(const argument *a) {
+    // By number_kind, and then by the size of a lane: 1, 2 or 4 bytes.
+    static const cl_channel_type PLAIN[][3] = {
+        {CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32},
+        {CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32},
+        {0, CL_HALF_FLOAT, CL_FLOAT}};
+    static const cl_channel_type NORMALIZED[][3] = {{CL_SNORM_INT8, CL_SNORM_INT16},
+                                                    {CL_UNORM_INT8, CL_UNORM_INT16}};
+    const scalar_type *const lane = a->type.scalar;
+    return (cl_image_format){(cl_channel_order[]){CL_R, CL_RG, CL_RGBA}[a->type.lanes / 2],
+                             (a->normalized ? NORMALIZED : PLAIN)[lane->kind][lane->bytes / 2]};
 }
 
-static buffer *input_for(trial *t, const argument *a, size_t index) {
-    buffer *const input = trial_buffer(t, MEMORY_DEVICE, argument_bytes(a, t->p->global));
-    const uint32_t seed = random_word(1, index);
-    if (a->input_file >= 0) {
-        ring_send(&t->cl, whole(input), &(piece_handler){read_piece, (void *)a, false});
-    } else {
-        const pattern data = a->type->kind == KIND_REAL ? (pattern){generate_reals, seed, a->type}
-                                                        : pattern_random(seed);
-        contents_store(&t->cl, whole(input), &data, BY_TRANSFER);
+static void add_memory(binding *b, trial *t, size_t index) {
+    const argument *const a = &b->arguments[index];
+    slot *const made = &b->slots[index];
+    const int64_t bytes = argument_bytes(a, extent_total(&b->which.work_items));
+    made->original = argument_is_restored(a) ? trial_buffer(t, MEMORY_DEVICE, bytes) : NULL;
+    made->memory = trial_buffer(t, MEMORY_DEVICE, bytes);
+    if (a->role == ROLE_IN || made->original) {
+        ring_send(&t->cl, whole(made->original ? made->original : made->memory),
+                  &(piece_handler){fill_piece, &(filler){a, &a->input, index}, false});
     }
-    return input;
-}
-
-void binding_set(binding *b, trial *t, const user_program *program) {
-    check_parameters(t, program);
-    const int64_t group = t->p->local > 0 ? t->p->local : MIN(t->p->global, t->device->max_local);
-    for (size_t i = 0; i < program->argument_count && scope_ok(&t->cl); i++) {
-        const argument *const a = &program->arguments[i];
-        if (!argument_is_buffer(a)) {
-            trial_add_value(t, a->role == ROLE_VALUE ? a->value : NULL,
-                            (size_t)argument_bytes(a, group));
-            continue;
-        }
-        b->originals[i] = a->role == ROLE_INOUT ? input_for(t, a, i) : NULL;
-        b->buffers[i] = a->role == ROLE_IN
-                            ? input_for(t, a, i)
-                            : trial_buffer(t, MEMORY_DEVICE, argument_bytes(a, t->p->global));
-        if (a->role != ROLE_IN) {
-            trial_expect(
-                t, (expectation){whole(b->buffers[i]), .poison = USER_POISON, .name = a->typed});
-        }
+    if (!argument_is_image(a)) {
         // The user's kernel knows nothing of guard bands, so it gets the part between them.
-        trial_add_buffer(t, span_in_sub_buffer(&t->cl, whole(b->buffers[i])).buffer);
+        trial_add_buffer(t, span_in_sub_buffer(&t->cl, whole(made->memory)).buffer);
+        return;
     }
-    check_resources(t, b);
+    const int64_t *const size = a->image.size;
+    made->picture = image_create(&t->cl, format_of(a), (size_t)size[0], (size_t)size[1],
+                                 (size_t)MAX(size[2], 1));
+    kernel_add_image(&t->cl, &t->kernel, &made->picture);
+    if (a->role == ROLE_IN) {
+        binding_send_image(b, t, index);
+    }
 }
 
-void binding_restore(const binding *b, trial *t, const user_program *program) {
-    for (size_t i = 0; i < program->argument_count; i++) {
-        cl_event event = NULL;
-        if (b->originals[i]) {
-            enqueue_copy(&t->cl, whole(b->originals[i]), whole(b->buffers[i]), &event);
-        }
-        scope_await(&t->cl, &event);
+static void add_arguments(binding *b, trial *t) {
+    const kernel_case *const c = &b->which;
+    const int64_t group = c->local.dimensions > 0
+                              ? extent_total(&c->local)
+                              : MIN(extent_total(&c->global), t->device->max_local);
+    bool any_output = false;
+    for (size_t i = 0; i < b->count; i++) {
+        any_output |= argument_is_output(&b->arguments[i]);
     }
+    for (size_t i = 0; i < b->count && scope_ok(&t->cl); i++) {
+        const argument *const a = &b->arguments[i];
+        b->slots[i].watched = any_output ? argument_is_output(a) : a->role == ROLE_SCRATCH;
+        if (argument_is_memory(a)) {
+            add_memory(b, t, i);
+        } else if (a->role == ROLE_SAMPLER) {
+            kernel_add_sampler(&t->cl, &t->kernel, a->normalized,
+                               CL_ADDRESS_NONE + (cl_addressing_mode)a->addressing,
+                               a->linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST);
+        } else {
+            trial_add_value(t, a->value.bytes, (size_t)argument_bytes(a, group));
+        }
+    }
+}
+
+static void release_arguments(scope *s, void *resource) {
+    (void)s;
+    binding *const b = resource;
+    for (size_t i = 0; i < b->count; i++) {
+        argument_free(&b->arguments[i]);
+    }
+}
+
+static work_shape shape_of_case(const kernel_case *c) {
+    work_shape made = {.dimensions = (cl_uint)c->global.dimensions};
+    for (cl_uint d = 0; d < made.dimensions; d++) {
+        made.global[d] = (size_t)c->global.size[d];
+        made.local[d] = (size_t)c->local.size[d];
+        made.offset[d] = (size_t)c->offset.size[d];
+    }
+    return made;
+}
+
+void binding_open(binding *b, trial *t, const user_program *program, const kernel_case *c) {
+    scope *const s = &t->cl;
+    *b = (binding){program, *c, .count = program->argument_count};
+    scope_own(s, release_arguments, b);
+    text words = {0};
+    for (size_t i = 0; i < b->count; i++) {
+        if (!case_argument(program, c, i, &b->arguments[i], &words)) {
+            scope_fail(s, STATUS_ERROR, "%s", words.bytes);
+        }
+    }
+    text_clear(&words);
+    case_add_build_options(program, c, &words);
+    t->kernel =
+        kernel_build(s, text_string(&c->source->named), words.bytes, c->kernel, shape_of_case(c));
+    parameters_check(s, &t->kernel, c, words.bytes, b->arguments, b->count);
+    text_free(&words);
+    add_arguments(b, t);
+    check_resources(t, &c->local);
+    binding_set_guards(b, t, false);
+}
+
+void binding_send_image(const binding *b, trial *t, size_t index) {
+    if (argument_is_image(&b->arguments[index])) {
+        image_store(&t->cl, &b->slots[index].picture, b->slots[index].memory);
+    }
+}
+
+void binding_fetch_image(const binding *b, trial *t, size_t index) {
+    if (argument_is_image(&b->arguments[index])) {
+        image_fetch(&t->cl, &b->slots[index].picture, b->slots[index].memory);
+    }
+}
+
+void binding_restore(const binding *b, trial *t) {
+    for (size_t i = 0; i < b->count; i++) {
+        if (b->slots[i].original) {
+            cl_event event = NULL;
+            enqueue_copy(&t->cl, whole(b->slots[i].original), whole(b->slots[i].memory), &event);
+            scope_await(&t->cl, &event);
+            binding_send_image(b, t, i);
+        }
+    }
+}
+
+void binding_poison(const binding *b, trial *t, uint8_t poison) {
+    const pattern poisoned = pattern_repeating(&poison, 1);
+    for (size_t i = 0; i < b->count && scope_ok(&t->cl); i++) {
+        if (b->arguments[i].role == ROLE_OUT || b->arguments[i].role == ROLE_SCRATCH) {
+            contents_store(&t->cl, whole(b->slots[i].memory), &poisoned, BY_TRANSFER);
+            binding_send_image(b, t, i);
+        }
+    }
+}
+
+void binding_run(const binding *b, trial *t) {
+    binding_restore(b, t);
+    cl_event ran = NULL;
+    kernel_launch(&t->cl, &t->kernel, &ran);
+    scope_await(&t->cl, &ran);
+    session_step(t->cl.session);
+}
+
+// False for an argument that has no guard bands.
+static bool find_guard(const binding *b, size_t index, band which, bool high, span *where,
+                       pattern *data) {
+    const argument *const a = &b->arguments[index];
+    buffer *const memory = b->slots[index].memory;
+    if (!memory || argument_is_image(a)) {
+        return false;
+    }
+    unsigned char value[sizeof(uint64_t)];
+    scalar_store(a->type.scalar, filling_extreme(&a->input, a->type.scalar, high), value);
+    *data = pattern_repeating(value, (size_t)a->type.scalar->bytes);
+    *where = (span){memory, which == BAND_AFTER ? memory->bytes : -memory->guard_bytes,
+                    memory->guard_bytes};
+    return true;
+}
+
+void binding_set_guard(const binding *b, trial *t, size_t index, band which, bool high) {
+    span where;
+    pattern data;
+    if (scope_ok(&t->cl) && find_guard(b, index, which, high, &where, &data)) {
+        contents_store(&t->cl, where, &data, BY_TRANSFER);
+    }
+}
+
+void binding_set_guards(const binding *b, trial *t, bool high) {
+    for (size_t i = 0; i < b->count; i++) {
+        binding_set_guard(b, t, i, BAND_BEFORE, high);
+        binding_set_guard(b, t, i, BAND_AFTER, high);
+    }
+}
+
+void binding_check_guards(const binding *b, trial *t, bool high) {
+    text name = {0};
+    for (size_t i = 0; i < b->count; i++) {
+        span where;
+        pattern data;
+        for (band which = BAND_BEFORE; which <= BAND_AFTER && scope_ok(&t->cl) &&
+                                       find_guard(b, i, which, high, &where, &data);
+             which++) {
+            text_clear(&name);
+            text_printf(&name, "the guard band %s %.200s", which == BAND_AFTER ? "after" : "before",
+                        b->arguments[i].typed);
+            contents_check(&t->cl, where, &data, BY_TRANSFER, name.bytes, USER_POISON);
+        }
+    }
+    text_free(&name);
+}
+
+static snapshot fetch(const argument *a, trial *t, buffer *from) {
+    snapshot taken = snapshot_make(a->type.scalar, from->bytes, a->has_idle_lanes);
+    ring_wipe(&t->cl, from->bytes, USER_POISON);
+    contents_fetch(&t->cl, whole(from), taken.data);
+    return taken;
+}
+
+snapshot binding_fetch(const binding *b, trial *t, size_t index) {
+    binding_fetch_image(b, t, index);
+    snapshot taken = fetch(&b->arguments[index], t, b->slots[index].memory);
+    if (b->arguments[index].role == ROLE_SUM) {
+        snapshot_add_up(&taken);
+    }
+    return taken;
+}
+
+snapshot binding_original(const binding *b, trial *t, size_t index) {
+    return fetch(&b->arguments[index], t, b->slots[index].original);
+}
+
+snapshot binding_expected(const binding *b, trial *t, size_t index) {
+    const argument *const a = &b->arguments[index];
+    const int64_t bytes =
+        a->role == ROLE_SUM ? a->type.scalar->bytes : b->slots[index].memory->bytes;
+    snapshot made = snapshot_make(a->type.scalar, bytes, a->has_idle_lanes);
+    fill_piece(&t->cl, &(filler){a, &a->expected, index}, 0, bytes, made.data);
+    if (a->role == ROLE_SUM) {
+        snapshot_add_up(&made);
+    }
+    return made;
 }

@@ -1,205 +1,203 @@
 #include "kernel/cases.h"
 
-#include <ctype.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "cli/options.h"
-
-int64_t extent_total(const extent *e) {
-    int64_t total = e->dimensions > 0;
-    for (int i = 0; i < e->dimensions; i++) {
-        total = saturating_product(total, e->size[i]);
-    }
-    return total;
-}
-
-void extent_add(text *out, const extent *e) {
-    text_add(out, e->dimensions == 0 ? "auto" : "");
-    for (int i = 0; i < e->dimensions; i++) {
-        text_printf(out, "%s%" PRId64, i > 0 ? "x" : "", e->size[i]);
+static void note_fault(kernel_case *c, const char *option_name, evaluation how) {
+    if (how != EVALUATED && !c->faulty_option) {
+        c->faulty_option = option_name;
+        c->fault = how;
     }
 }
 
-extent extent_of(const char *spelling) {
+int64_t case_evaluate(kernel_case *c, const char *option_name, const typed_formula *f) {
+    int64_t value = 0;
+    const evaluation how = expression_evaluate(&f->formula, c->numbers, &value);
+    note_fault(c, option_name, how);
+    return how == EVALUATED ? value : 0;
+}
+
+static extent evaluate_shape(kernel_case *c, const shape_list *list, size_t index) {
     extent e = {0};
-    for (char *end = NULL; isdigit((unsigned char)*spelling); spelling = end + (*end == 'x')) {
-        e.size[e.dimensions++] = strtoll(spelling, &end, 10);
+    if (list->spellings.count > 0) {
+        note_fault(c, list->option, shape_evaluate(&list->items[index], c->numbers, &e));
     }
     return e;
 }
 
-static void add_extent(string_list *list, extent e) {
-    text spelling = {0};
-    extent_add(&spelling, &e);
-    string_list_add(list, text_string(&spelling));
-    text_free(&spelling);
-}
-
-// Each side of the x may be a range.
-static bool add_shapes(string_list *list, char *item) {
-    static const list_rules RULES = {.least = 1, .most = INT64_C(1) << 40};
-    number_list sides[3] = {0};
-    int dimensions = 0;
-    int64_t count = 1;
-    for (; item && dimensions < 3; dimensions++) {
-        const bool valid = list_parse(&sides[dimensions], cut_field(&item, "xX"), &RULES);
-        count = valid ? saturating_product(count, list_count(&sides[dimensions])) : 0;
-    }
-    const bool valid = !item && count > 0 && count <= MOST_SHAPES - (int64_t)list->count;
-    for (int64_t i = 0; valid && i < count; i++) {
-        extent e = {.dimensions = dimensions};
-        int64_t rest = i;
-        for (int d = dimensions - 1; d >= 0; rest /= list_count(&sides[d--])) {
-            e.size[d] = list_at(&sides[d], rest % list_count(&sides[d]));
-        }
-        add_extent(list, e);
-    }
-    for (size_t d = 0; d < COUNT_OF(sides); d++) {
-        list_free(&sides[d]);
-    }
-    return valid;
-}
-
-static bool add_extents(string_list *list, const char *typed, bool *all, text *problem) {
-    const bool local = all != NULL;
-    string_list items = {0};
-    string_list_split(&items, typed, LIST_SEPARATORS);
-    bool valid = items.count > 0;
-    bool repeats = false; // as in 256,256, which is meant for 256x256
-    for (size_t i = 0; valid && i < items.count; i++) {
-        repeats = i > 0 && strcmp(items.items[i], items.items[i - 1]) == 0;
-        if (repeats) {
-            valid = false;
-        } else if (local && choice_index("auto 0", items.items[i]) >= 0) {
-            add_extent(list, (extent){0});
-        } else if (local && strcasecmp(items.items[i], "all") == 0) {
-            *all = true;
-        } else {
-            valid = add_shapes(list, items.items[i]);
+static void round_up(kernel_case *c) {
+    for (int d = 0; d < MIN(c->global.dimensions, c->local.dimensions); d++) {
+        const int64_t size = c->global.size[d];
+        const int64_t group = c->local.size[d];
+        if (size > 0 && group > 0 && size % group != 0) {
+            c->global.size[d] = saturating_sum(size, group - size % group);
         }
     }
-    string_list_free(&items);
-    text_printf(problem, "%sup to %d shapes of 1 to 3 sizes above 0, such as 256, 16x16 or 8..64x4",
-                local ? "auto, all or " : "", MOST_SHAPES);
-    text_add(problem, repeats ? ", each once and with x between its dimensions" : "");
-    return valid;
 }
 
-bool axes_add_globals(kernel_axes *axes, const char *list, text *problem) {
-    return add_extents(&axes->globals, list, NULL, problem);
+// `given` may name shapes in place of the program's.
+static void settle_local(const user_program *program, kernel_case *c, const named_point *given) {
+    // A reference with a global size of its own has no use for the other kernels' work-groups.
+    const bool has_own = c->is_reference && (program->reference_locals.named > 0 ||
+                                             program->reference_globals.named > 0);
+    c->local = given->local ? extent_of(given->local)
+               : has_own    ? evaluate_shape(c, &program->reference_locals, 0)
+                            : evaluate_shape(c, &program->locals, c->local_index);
+    for (int d = 0; d < LOCAL_NAMES; d++) {
+        c->numbers[program->macros.count + (size_t)d] = c->local.dimensions == 0  ? ABSENT
+                                                        : d < c->local.dimensions ? c->local.size[d]
+                                                                                  : 1;
+    }
 }
 
-bool axes_add_locals(kernel_axes *axes, const char *list, text *problem) {
-    return add_extents(&axes->locals, list, &axes->all_locals, problem);
+static void settle_global(const user_program *program, kernel_case *c, const named_point *given) {
+    const bool has_own = c->is_reference && program->reference_globals.named > 0;
+    c->asked = given->global ? extent_of(given->global)
+               : has_own     ? evaluate_shape(c, &program->reference_globals, 0)
+                             : evaluate_shape(c, &program->globals, c->global_index);
+    c->global = c->asked;
+    if (program->round_up) {
+        round_up(c);
+    }
+    c->work_items =
+        program->global_states_problem ? program->globals.items[c->global_index].fixed : c->asked;
+    c->offset = evaluate_shape(c, &program->offsets, 0);
 }
 
-// A range is spelled out. Anything else goes to the compiler as it was typed.
-static bool add_values(string_list *values, const char *item) {
-    static const list_rules RULES = {.least = INT32_MIN, .most = UINT32_MAX};
-    if (!strstr(item, "..")) {
-        string_list_add(values, item);
-        return true;
-    }
-    number_list range = {0};
-    bool valid = list_parse(&range, item, &RULES) && list_count(&range) <= MOST_SHAPES;
-    // 0..3 is more likely meant to count than to double.
-    int64_t last = 0;
-    if (valid && number_parse(strstr(item, "..") + 2, &last)) {
-        valid = list_at(&range, list_count(&range) - 1) == last;
-    }
-    for (int64_t i = 0; valid && i < list_count(&range); i++) {
-        string_list_add(values, axis_spell(&AXES[AXIS_VALUE], list_at(&range, i)).s);
-    }
-    list_free(&range);
-    return valid;
+static void take_value(kernel_case *c, const macro_set *macros, size_t index, int64_t position) {
+    c->values[index] = macros->items[index].values.items[position];
+    c->numbers[index] = macros->items[index].numbers[position];
 }
 
-bool axes_add_macro(kernel_axes *axes, const char *definition, text *problem) {
-    size_t length = 0;
-    while (isalnum((unsigned char)definition[length]) || definition[length] == '_') {
-        length++;
+static void take_reference(const user_program *program, kernel_case *c) {
+    c->is_reference = true;
+    c->source = &program->reference_source;
+    c->kernel = program->reference;
+}
+
+static const named_point NOTHING_GIVEN = {0};
+
+// Leaves out the global size, which most combinations of a restricted space never need. A search
+// comes here millions of times, so only what is in use gets written.
+static void begin_case(const user_program *program, const point *p, kernel_case *c) {
+    const macro_set *const macros = &program->macros;
+    const int64_t raced = p->variant - (program->reference != NULL);
+    c->is_reference = false;
+    c->faulty_option = NULL;
+    if (raced < 0) {
+        take_reference(program, c);
+    } else {
+        c->source = &program->source;
+        c->kernel = program->kernels.items[raced];
     }
-    text_printf(problem,
-                "NAME or NAME=LIST, for up to %d names: TILE=8,16, TILE=8..64 to double up to "
-                "exactly 64, or MODE=0..3+1 to count",
-                MOST_MACROS);
-    if (length == 0 || isdigit((unsigned char)*definition) || !strchr("=", definition[length])) {
+    for (size_t i = 0; i < macros->count; i++) {
+        take_value(c, macros, i, p->own[i]);
+    }
+    c->global_index = (size_t)p->own[macros->count];
+    c->local_index = (size_t)p->own[macros->count + 1];
+    settle_local(program, c, &NOTHING_GIVEN);
+}
+
+// A requirement that has no value rules nothing out, so that its point gets a row that says so.
+static bool meets_requirements(const user_program *program, kernel_case *c) {
+    for (size_t i = 0; i < program->typed_requirements.count; i++) {
+        const typed_formula *const r = &program->requirements[i];
+        int64_t holds = 1;
+        const evaluation how = c->is_reference && r->follows_tuning
+                                   ? EVALUATED
+                                   : expression_evaluate(&r->formula, c->numbers, &holds);
+        if (how == EVALUATED && !holds) {
+            return false;
+        }
+        note_fault(c, "require", how);
+    }
+    return true;
+}
+
+kernel_case case_of(const user_program *program, const point *p) {
+    kernel_case c = {0};
+    begin_case(program, p, &c);
+    meets_requirements(program, &c);
+    settle_global(program, &c, &NOTHING_GIVEN);
+    return c;
+}
+
+kernel_case case_standard(const user_program *program, const kernel_case *judged) {
+    const named_point *const given = &program->against;
+    kernel_case c = *judged;
+    c.faulty_option = NULL;
+    c.kernel = given->kernel ? given->kernel : c.kernel;
+    if (program->reference) {
+        take_reference(program, &c);
+        c.global_index = program->global_states_problem ? c.global_index : 0;
+        c.local_index = 0;
+    }
+    for (size_t i = 0; i < program->macros.count; i++) {
+        if (given->values[i]) {
+            c.values[i] = given->values[i];
+            c.numbers[i] = macro_number(given->values[i]);
+        } else if (program->reference && !program->macros.items[i].states_problem) {
+            take_value(&c, &program->macros, i, 0);
+        }
+    }
+    settle_local(program, &c, given);
+    settle_global(program, &c, given);
+    return c;
+}
+
+static bool fits(const kernel_case *c, const device_info *device) {
+    bool so_far = c->local.dimensions == c->global.dimensions &&
+                  extent_total(&c->local) <= MAX(device->max_local, 1);
+    for (int d = 0; so_far && d < c->local.dimensions; d++) {
+        const int64_t size = c->local.size[d];
+        so_far =
+            size <= MAX(device->max_local_per_dimension[d], 1) &&
+            (c->faulty_option || (c->global.size[d] % size == 0 && size / 2 < c->asked.size[d]));
+    }
+    return so_far;
+}
+
+bool case_is_wanted(const user_program *program, const point *p, const device_info *device) {
+    for (size_t i = 0; program->reference && p->variant == 0 && program->axes[i].name; i++) {
+        if (!program->axes[i].states_problem && p->own[i] != 0) {
+            return false;
+        }
+    }
+    kernel_case c;
+    begin_case(program, p, &c);
+    if (!meets_requirements(program, &c)) {
         return false;
     }
-    char *const name = duplicate(definition);
-    name[length] = '\0';
-    size_t m = 0;
-    while (m < axes->macro_names.count && strcmp(axes->macro_names.items[m], name) != 0) {
-        m++;
+    if (c.is_reference || c.local_index < program->locals.named) {
+        return true;
     }
-    if (m == axes->macro_names.count) {
-        string_list_add(&axes->macro_names, name);
+    settle_global(program, &c, &NOTHING_GIVEN);
+    return fits(&c, device);
+}
+
+const char *fault_words(evaluation fault) {
+    return fault == DIVIDES_BY_ZERO ? "divides by zero"
+           : fault == OVERFLOWS     ? "overflows 64 bits"
+                                    : "follows the local size, which is left to the driver";
+}
+
+bool case_argument(const user_program *program, const kernel_case *c, size_t index, argument *out,
+                   text *problem) {
+    const argument_form *const form = &program->forms[index];
+    text filled = {0};
+    *out = (argument){0};
+    const evaluation how = form_fill(form, c->numbers, c->values, &filled);
+    if (how != EVALUATED) {
+        text_printf(problem, "--arg %s %s", form->typed, fault_words(how));
     }
-    free(name);
-    string_list items = {0};
-    string_list_split(&items, definition[length] ? definition + length + 1 : "1", LIST_SEPARATORS);
-    bool valid = items.count > 0 && m < MOST_MACROS;
-    for (size_t i = 0; valid && i < items.count; i++) {
-        valid = add_values(&axes->macro_values[m], items.items[i]);
-    }
-    string_list_free(&items);
+    const bool valid = how == EVALUATED && argument_parse(out, text_string(&filled), problem);
+    text_free(&filled);
     return valid;
 }
 
-// Every shape of powers of two that some device's work-groups might have.
-static void add_all_shapes(string_list *list, int dimensions) {
-    extent e = {dimensions, {1, 1, 1}};
-    for (int d = 0; d >= 0;) {
-        add_extent(list, e);
-        for (d = dimensions - 1; d >= 0; e.size[d--] = 1) {
-            e.size[d] *= 2;
-            if (extent_total(&e) <= MOST_SHAPES) {
-                break;
-            }
-        }
+uint64_t case_problem(const user_program *program, const kernel_case *c) {
+    uint64_t hash = program->global_states_problem
+                        ? hash_bytes(0, c->work_items.size, sizeof c->work_items.size)
+                        : 0;
+    for (size_t i = 0; i < program->macros.count; i++) {
+        hash = program->macros.items[i].states_problem ? hash_string(hash, c->values[i]) : hash;
     }
-}
-
-void axes_complete(kernel_axes *axes) {
-    axes->named_locals = axes->locals.count;
-    bool added[4] = {false};
-    for (size_t i = 0; axes->all_locals && i < axes->globals.count; i++) {
-        const int dimensions = extent_of(axes->globals.items[i]).dimensions;
-        if (!added[dimensions]) {
-            add_all_shapes(&axes->locals, dimensions);
-        }
-        added[dimensions] = true;
-    }
-    axis *next = axes->table;
-    for (size_t i = 0; i < axes->macro_names.count; i++) {
-        *next++ = (axis){axes->macro_names.items[i], .values = &axes->macro_values[i]};
-    }
-    *next++ = (axis){"global", .values = &axes->globals};
-    *next = (axis){"local", .values = &axes->locals};
-}
-
-kernel_case case_of(const kernel_axes *axes, const point *p) {
-    const size_t macros = axes->macro_names.count;
-    kernel_case found = {extent_of(axes->globals.items[p->own[macros]]),
-                         extent_of(axes->locals.items[p->own[macros + 1]])};
-    for (size_t i = 0; i < macros; i++) {
-        found.values[i] = axes->macro_values[i].items[p->own[i]];
-    }
-    return found;
-}
-
-bool case_is_wanted(const kernel_axes *axes, const point *p, const device_info *device) {
-    if (p->own[axes->macro_names.count + 1] < (int64_t)axes->named_locals) {
-        return true;
-    }
-    const kernel_case c = case_of(axes, p);
-    bool fits = c.local.dimensions == c.global.dimensions &&
-                extent_total(&c.local) <= MAX(device->max_local, 1);
-    for (int d = 0; fits && d < c.local.dimensions; d++) {
-        fits = c.global.size[d] % c.local.size[d] == 0 &&
-               c.local.size[d] <= MAX(device->max_local_per_dimension[d], 1);
-    }
-    return fits;
+    return hash | 1;
 }

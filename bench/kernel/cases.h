@@ -1,42 +1,45 @@
-// The axes that a user's kernel brings: each macro, the global shapes and the local shapes.
+// One point of a user's kernel, with every macro and size at its value.
 #pragma once
 
-#include "sweep/axes.h"
+#include "kernel/program.h"
 
-enum { MOST_SHAPES = 65536, MOST_MACROS = 64 };
-
+// Borrows from the program.
 typedef struct {
-    int dimensions; // 0 for the driver's choice
-    int64_t size[3];
-} extent;
+    bool is_reference;
+    const source_file *source;
+    const char *kernel;
+    const char *values[MOST_NAMES];   // NULL for the local size's names
+    int64_t numbers[MOST_NAMES];      // for expressions
+    size_t global_index, local_index; // in the program's lists
 
-// Starts as {0}. Shapes are kept as extent_add spells them.
-typedef struct {
-    string_list macro_names, macro_values[MOST_MACROS];
-    string_list globals, locals;
-    bool all_locals;     // also every shape of powers of two that fits
-    size_t named_locals; // those after them stand for `all`
-    axis table[MOST_MACROS + 3];
-} kernel_axes;
+    extent asked, global; // before and after --round-up
+    extent local, offset;
+    extent work_items; // what a COUNT of `global` follows
 
-// Each adds a LIST such as "16x16,32x4..16". On refusal, `problem` says what the option takes.
-bool axes_add_globals(kernel_axes *axes, const char *list, text *problem);
-bool axes_add_locals(kernel_axes *axes, const char *list, text *problem);
-// NAME=LIST, or NAME for 1.
-bool axes_add_macro(kernel_axes *axes, const char *definition, text *problem);
-
-// Fills the table. Macros change slowest, so that one build serves every shape.
-void axes_complete(kernel_axes *axes);
-
-typedef struct {
-    extent global, local;
-    const char *values[MOST_MACROS];
+    // The first option whose expression has no value, if any. The sizes then mean nothing.
+    const char *faulty_option;
+    evaluation fault;
 } kernel_case;
 
-kernel_case case_of(const kernel_axes *axes, const point *p);
-// False for one of the shapes of `all` that does not fit.
-bool case_is_wanted(const kernel_axes *axes, const point *p, const device_info *device);
+kernel_case case_of(const user_program *program, const point *p);
 
-extent extent_of(const char *spelling);
-int64_t extent_total(const extent *e);       // 0 for the driver's choice
-void extent_add(text *out, const extent *e); // "16x16" or "auto"
+// The point that --reference or --against holds `judged` against.
+kernel_case case_standard(const user_program *program, const kernel_case *judged);
+
+// False for what --require rules out, for a shape of `all` that does not fit, and for all but one
+// point of the reference in each problem.
+bool case_is_wanted(const user_program *program, const point *p, const device_info *device);
+
+// The value of an option's expression, or 0 after noting the fault.
+int64_t case_evaluate(kernel_case *c, const char *option_name, const typed_formula *f);
+
+// Evaluates and parses one --arg, which the caller frees in any case. On failure, `problem` says
+// why.
+bool case_argument(const user_program *program, const kernel_case *c, size_t index, argument *out,
+                   text *problem);
+
+// Completes "--option ...".
+const char *fault_words(evaluation fault);
+
+// Equal for the cases of one problem, and never 0.
+uint64_t case_problem(const user_program *program, const kernel_case *c);

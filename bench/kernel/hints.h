@@ -4,5 +4,8 @@
 #include "kernel/program.h"
 #include "summary/findings.h"
 
-// Adds a line for each to the summary.
+// Warns on standard error, before anything runs, of a list of shapes that may not be meant so.
+void warn_of_mixed_shapes(const user_program *program);
+
+// Adds a line for each of the others to the summary.
 void add_hints(const user_program *program, const findings *found, text *out);

@@ -1,42 +1,52 @@
 // The user's kernel as the command line describes it. It lasts as long as the process.
 #pragma once
 
-#include "kernel/arguments.h"
-#include "kernel/cases.h"
+#include "kernel/forms.h"
+#include "kernel/source.h"
 #include "sweep/benchmark.h"
 
-enum { MOST_ARGUMENTS = 64 };
+enum { MOST_KERNELS = 60 };
+
+// An option that takes one expression.
+typedef struct {
+    const char *typed; // NULL when it was not given
+    expression formula;
+    bool follows_tuning;
+} typed_formula;
+
+// What --against says. Whatever it leaves out is NULL.
+typedef struct {
+    const char *typed;
+    const char *kernel, *global, *local, *values[MOST_MACROS];
+} named_point;
 
 typedef struct {
     // From the options.
-    const char *name, *build_options;
-    kernel_axes axes;
-    string_list typed_arguments;
+    string_list kernels, typed_arguments, typed_requirements;
+    const char *build_options, *typed_reference, *save_folder;
+    macro_set macros;
+    shape_list globals, locals, offsets, reference_globals, reference_locals;
+    typed_formula flops, ops, bytes_moved;
+    named_point against;
     double tolerance;
-    int64_t bytes_moved; // 0: count the buffers
+    bool round_up;
 
     // From user_program_load.
-    char *path;
-    text source, headers, found_name;
-    text folder; // for -I, where the source includes anything
-    argument arguments[MOST_ARGUMENTS];
+    source_file source, reference_source;
+    const char *reference; // the kernel's name, or NULL
+    argument_form forms[MOST_ARGUMENTS];
     size_t argument_count;
-    uint64_t hash;      // of all that defines the work, other than the axes
-    int reference_file; // where first points leave their output, for later ones and later workers
+    typed_formula *requirements;
+    bool global_states_problem;
+    axis axes[MOST_MACROS + 3]; // each macro, the global shapes and the local shapes
+    int answers_file;           // see standards.h
+    bool in_worker;
 } user_program;
 
-// Option parsers whose target is a user_program.
-bool option_globals(const option *self, const char *value, text *problem);
-bool option_locals(const option *self, const char *value, text *problem);
-bool option_macro(const option *self, const char *value, text *problem);
-bool option_bytes_moved(const option *self, const char *value, text *problem);
-
-// Reads the source and the arguments. A worker gets the source from the request's keepsake, since
-// the file may have changed. On refusal, `problem` says why.
+// Reads the sources and checks all options. A worker gets the sources from the request's keepsake.
+// On refusal, `problem` says why.
 bool user_program_load(user_program *program, const char *path, sweep_request *request,
                        text *problem);
 
-// Add one case as `params`, as options for the compiler, and as arguments for `command`.
-void user_case_params(const user_program *program, const kernel_case *c, text *out);
-void user_case_options(const user_program *program, const kernel_case *c, text *out);
-void user_case_arguments(const user_program *program, const kernel_case *c, text *out);
+// Whether any expression uses the name.
+bool user_program_uses(const user_program *program, size_t name);

@@ -301,5 +301,7 @@ outcome measurement_end(measurement *m, const outcome *so_far) {
     }
     free(m->t.expected);
     free(m->state);
-    return scope_ok(s) ? *so_far : s->failure;
+    outcome ended = scope_ok(s) ? *so_far : s->failure;
+    ended.edition = m->t.edition;
+    return ended;
 }

@@ -19,6 +19,7 @@ struct trial {
     // other run of this worker has.
     bool checks_whole;
     uint32_t serial;
+    uint32_t edition; // for the outcome, if a step sets it
     expectation *expected;
     size_t expected_count;
 };

@@ -147,7 +147,7 @@ void kernel_launch(scope *s, const kernel *k, cl_event *event) {
     }
     const work_shape *const shape = &k->shape;
     const cl_int code = clEnqueueNDRangeKernel(
-        s->session->queues[0], k->handle, shape->dimensions, NULL, shape->global,
+        s->session->queues[0], k->handle, shape->dimensions, shape->offset, shape->global,
         shape->local[0] ? shape->local : NULL, 0, NULL, event);
     if (code != CL_SUCCESS && group_size(shape) > k->group_limit) {
         skip_large_group(s, k);

@@ -7,6 +7,7 @@ typedef struct {
     cl_uint dimensions;
     size_t global[3];
     size_t local[3]; // all 0 for the driver's choice
+    size_t offset[3];
 } work_shape;
 
 typedef struct {

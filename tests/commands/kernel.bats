@@ -168,8 +168,8 @@ sweep() {
     contains "$output" "0..3+1 to count"
     run -2 sweep --arg in:int:256 out:int:256
     contains "$output" "its own --arg"
-    run -2 sweep --arg float4:1,2,3,4
-    contains "$output" "cannot be a vector"
+    run -2 sweep --arg float4:1,2,3
+    contains "$output" "must be one value, or all 4"
     run -1 clsweep-kernel k.cl --global 256 --local 4 --arg in:int:256 --arg out:int:128 -D TIEL=1
     contains "$output" "Is --arg out:int:128 large enough for 256 work-items?"
     contains "$output" "Is -D TIEL misspelt?"

@@ -1,0 +1,168 @@
+#include "kernel/snapshot.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_SCALARS = 1024 };
+
+snapshot snapshot_make(const scalar_type *type, int64_t bytes, bool has_idle_lanes) {
+    return (snapshot){type, bytes / type->bytes, has_idle_lanes, allocate((size_t)bytes, 1)};
+}
+
+void snapshot_free(snapshot *self) {
+    free(self->data);
+    free(self->blanks);
+    *self = (snapshot){0};
+}
+
+int64_t snapshot_bytes(const snapshot *self) {
+    return self->count * self->type->bytes;
+}
+
+int64_t snapshot_blanks_bytes(const snapshot *self) {
+    return (self->count + 7) / 8;
+}
+
+uint64_t snapshot_at(const snapshot *self, int64_t index) {
+    return scalar_load(self->type, self->data + index * self->type->bytes);
+}
+
+static bool is_idle(const snapshot *self, int64_t index) {
+    return self->has_idle_lanes && index % 4 == 3;
+}
+
+void snapshot_mark_blank(snapshot *self, int64_t index) {
+    if (!is_idle(self, index)) {
+        self->blanks =
+            self->blanks ? self->blanks : allocate((size_t)snapshot_blanks_bytes(self), 1);
+        self->blanks[index / 8] |= (uint8_t)(1 << index % 8);
+    }
+}
+
+bool snapshot_is_written(const snapshot *self, int64_t index) {
+    return index < self->count && !is_idle(self, index) &&
+           !(self->blanks && self->blanks[index / 8] >> index % 8 & 1);
+}
+
+int64_t snapshot_find_written(const snapshot *self, int64_t index, int step) {
+    for (; index >= 0 && index < self->count; index += step) {
+        if (snapshot_is_written(self, index)) {
+            return index;
+        }
+    }
+    return ABSENT;
+}
+
+bool snapshot_is_all_nan(const snapshot *self) {
+    const int64_t first = snapshot_find_written(self, 0, 1);
+    int64_t at = first;
+    while (at != ABSENT && self->type->kind == KIND_REAL &&
+           isnan(scalar_to_real(self->type, snapshot_at(self, at)))) {
+        at = snapshot_find_written(self, at + 1, 1);
+    }
+    return first != ABSENT && at == ABSENT;
+}
+
+void snapshot_add_up(snapshot *self) {
+    const bool real = self->type->kind == KIND_REAL;
+    uint64_t bits = 0;
+    double sum = 0;
+    for (int64_t i = 0; i < self->count; i++) {
+        const uint64_t one = is_idle(self, i) ? 0 : snapshot_at(self, i);
+        bits += one;
+        sum += real ? scalar_to_real(self->type, one) : 0;
+    }
+    // Halves would soon add up to infinity.
+    const scalar_type *const type =
+        real ? scalar_type_of(KIND_REAL, MAX(self->type->bytes, 4)) : self->type;
+    snapshot_free(self);
+    *self = snapshot_make(type, type->bytes, false);
+    scalar_store(type, real ? scalar_from_real(type, sum) : bits, self->data);
+    if (snapshot_at(self, 0) == 0) {
+        snapshot_mark_blank(self, 0);
+    }
+}
+
+static bool has_blanks(const snapshot *self, int64_t first, int64_t count) {
+    uint8_t any = 0;
+    for (int64_t i = first / 8; self->blanks && i < (first + count + 7) / 8; i++) {
+        any |= self->blanks[i];
+    }
+    return any != 0;
+}
+
+// A quick look that may miss a close pair, but never passes a distant one.
+static bool floats_are_close(const float *expected, const float *found, int64_t count,
+                             float tolerance) {
+    int distant = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const float size = fabsf(expected[i]);
+        distant |= !(fabsf(found[i] - expected[i]) < tolerance * (size > 1 ? size : 1));
+    }
+    return !distant;
+}
+
+static bool block_agrees(const snapshot *expected, const snapshot *found, int64_t first,
+                         int64_t count, comparing how, double tolerance) {
+    const scalar_type *const type = found->type;
+    const void *const wanted = expected->data + first * type->bytes;
+    const void *const got = found->data + first * type->bytes;
+    if (how == BY_WRITES &&
+        (has_blanks(expected, first, count) || has_blanks(found, first, count))) {
+        return false;
+    }
+    return memcmp(wanted, got, (size_t)(count * type->bytes)) == 0 ||
+           (type->kind == KIND_REAL && type->bytes == sizeof(float) &&
+            floats_are_close(wanted, got, count, (float)(tolerance * 0.999)));
+}
+
+static void note_first(int64_t *first, int64_t index) {
+    *first = *first == ABSENT ? index : *first;
+}
+
+static double tolerance_for(const scalar_type *type, uint64_t expected, uint64_t found) {
+    if (type->kind != KIND_REAL) {
+        return INFINITY;
+    }
+    const double wanted = scalar_to_real(type, expected);
+    const double needed = fabs(scalar_to_real(type, found) - wanted) / MAX(1, fabs(wanted));
+    return isnan(needed) ? INFINITY : needed;
+}
+
+static void compare_scalar(const snapshot *expected, const snapshot *found, int64_t index,
+                           comparing how, double tolerance, difference *d) {
+    const uint64_t wanted = snapshot_at(expected, index);
+    const uint64_t got = snapshot_at(found, index);
+    const bool close = scalar_is_close(found->type, wanted, got, tolerance);
+    const bool wanted_written = how == BY_VALUES || snapshot_is_written(expected, index);
+    const bool got_written = how == BY_VALUES || snapshot_is_written(found, index);
+    if (wanted_written && got_written && !close) {
+        note_first(&d->conflict, index);
+        d->needed_tolerance = MAX(d->needed_tolerance, tolerance_for(found->type, wanted, got));
+    } else if (wanted_written != got_written && (how == BY_WRITES || !close)) {
+        note_first(wanted_written ? &d->missing : &d->surplus, index);
+    }
+}
+
+difference snapshot_compare(const snapshot *expected, const snapshot *found, comparing how,
+                            double tolerance) {
+    difference d = {ABSENT, ABSENT, ABSENT, 0};
+    const int64_t common = MIN(expected->count, found->count);
+    for (int64_t first = 0; first < common; first += BLOCK_SCALARS) {
+        const int64_t count = MIN(BLOCK_SCALARS, common - first);
+        if (block_agrees(expected, found, first, count, how, tolerance)) {
+            continue;
+        }
+        for (int64_t i = first; i < first + count; i++) {
+            if (!is_idle(expected, i) && !is_idle(found, i)) {
+                compare_scalar(expected, found, i, how, tolerance, &d);
+            }
+        }
+    }
+    if (how != BY_VALUES) {
+        note_first(&d.missing, snapshot_find_written(expected, common, 1));
+        note_first(&d.surplus, snapshot_find_written(found, common, 1));
+    }
+    return d;
+}
