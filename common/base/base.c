@@ -11,8 +11,12 @@
 static const char *program_name = "clsweep";
 
 void program_start(const char *name) {
+    static bool started;
     program_name = name;
-    os_start_program();
+    if (!started) {
+        os_start_program();
+    }
+    started = true;
 }
 
 __attribute__((format(printf, 1, 0))) static void complain_with(const char *format, va_list args) {

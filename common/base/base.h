@@ -29,7 +29,7 @@ typedef enum {
 } exit_status;
 
 // First call of every main. Names the program in messages, and fixes numbers to the C locale and
-// text to UTF-8, whatever the environment or a driver chooses.
+// text to UTF-8, whatever the environment or a driver chooses. A later call only renames it.
 void program_start(const char *name);
 
 // Prints "program: message" on standard error, with control characters made visible.

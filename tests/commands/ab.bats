@@ -6,7 +6,7 @@ load common
 load faults
 load rows
 
-POINTS=(fill --size "$BYTES" --pattern-bytes "4,8" --samples 1)
+POINTS=(fill --size "$BYTES" --pattern-bytes "4,8" --samples 3)
 
 # ab STATUS RULES_OF_A RULES_OF_B ARGUMENT...: runs into out.csv, and requires that exit status.
 ab() {
@@ -36,14 +36,14 @@ ab() {
 @test "only undecided points are measured again, up to the budget" {
     # The copy lies right at the threshold, which no number of repeats can settle.
     ab 1 'lasts=1000 on=Fill,Copy' 'lasts=1000 on=Fill; lasts=1050 on=Copy' --max-repeats 4 --strict -- \
-        run fill transfer --variant fill,copy --size "$BYTES" --memory device --pattern-bytes 4 --samples 1
+        run fill transfer --variant fill,copy --size "$BYTES" --memory device --pattern-bytes 4 --samples 3
     same "$(pick variant,repeats,verdict '$group == "b"' <<<"$output")" "fill,3,same copy,4,inconclusive"
     contains "$stderr" "going on to 4 repeats with 1 undecided point"
 }
 
 @test "a crash on one side is a row, and the first repeats outlast --max-time" {
     ab 1 'lasts=1000 on=Fill' 'lasts=1050 on=Fill; crash on=Fill size=8192' --fail-slower 5 --max-time 0 -- \
-        fill --size 8K,16K --pattern-bytes 4 --samples 1
+        fill --size 8K,16K --pattern-bytes 4 --samples 3
     same "$(pick label,status '$bytes == 8192' <out.csv)" "a,ok b,crash"
     same "$(pick repeats,verdict '$bytes == 16384' <<<"$output")" "3, 3,inconclusive"
     contains "$stderr" "was ok, now crash: "
