@@ -58,7 +58,7 @@ prepare_linux() {
     opencl_calls | sed 's/.*/void &(void) {}/' |
         "$compiler" -x c -shared -fPIC -Wl,-soname,libOpenCL.so.1 -o "$libraries/lib/libOpenCL.so" -
     toolchain=("-DLIBCSV_LIBRARY=$libraries/lib/libcsv.so.3" "-DOpenCL_LIBRARY=$libraries/lib/libOpenCL.so"
-        "-DOpenMP_gomp_LIBRARY=$("$compiler" -print-file-name=libgomp.a)" -DCMAKE_EXE_LINKER_FLAGS=-static-libgcc)
+        -DCMAKE_EXE_LINKER_FLAGS=-static-libgcc)
 }
 
 prepare_windows() {
@@ -68,7 +68,7 @@ prepare_windows() {
     x86_64-w64-mingw32-dlltool -d "$libraries/OpenCL.def" -D OpenCL.dll -l "$libraries/lib/libOpenCL.a"
     toolchain=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_RC_COMPILER=x86_64-w64-mingw32-windres
         "-DLIBCSV_LIBRARY=$libraries/lib/libcsv.dll.a" "-DOpenCL_LIBRARY=$libraries/lib/libOpenCL.a"
-        "-DOpenMP_gomp_LIBRARY=$("$compiler" -print-file-name=libgomp.a)")
+        "-DOpenMP_pthread_LIBRARY=$("$compiler" -print-file-name=libpthread.a)")
 }
 
 # build SOURCE FOLDER PREFIX OPTION...
@@ -116,7 +116,8 @@ cp -ru /usr/include/CL "$sources/libcsv/csv.h" "$libraries/include"
 "prepare_$system"
 build "$sources/jansson" "$work/jansson" "$libraries" -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON
 build . "$work/clsweep" "$tree" -DCMAKE_INSTALL_DOCDIR=. "-DCLSWEEP_WERROR=${CLSWEEP_WERROR:-OFF}" \
-    "-DJANSSON_LIBRARY=$libraries/lib/libjansson.a" -D{JANSSON,LIBCSV,OpenCL}"_INCLUDE_DIR=$libraries/include"
+    "-DJANSSON_LIBRARY=$libraries/lib/libjansson.a" "-DOpenMP_gomp_LIBRARY=$("$compiler" -print-file-name=libgomp.a)" \
+    -D{JANSSON,LIBCSV,OpenCL}"_INCLUDE_DIR=$libraries/include"
 add_licences
 "finish_$system"
 echo "$destination/$name".*
