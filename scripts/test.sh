@@ -1,28 +1,40 @@
 #!/usr/bin/env bash
-# Installs the test tools and runs every check and test. Name stages to run only those:
+# Installs the test tools and runs the checks and tests. Name stages to run only those:
 #
-#   scripts/test.sh [format] [lint] [tests] [clang] [sanitize]
+#   scripts/test.sh [format] [lint] [tests] [sanitize] [windows] [exhaustive]
+#
+# The first four are the default. docs/install.md says what each does.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/packages.bash
 source scripts/packages.bash
 
 jobs=$(nproc)
+export CMAKE_GENERATOR=Ninja
+export OMP_WAIT_POLICY=passive # tests share the processors, so idle threads must not spin
+
 sources() { find bench cmake common scripts tests tools -type f "$@" | sort; }
 
 configure() {
-    local folder=$1
-    shift
-    cmake -S . -B "$folder" -DCLSWEEP_TESTS=ON -DCLSWEEP_WERROR=ON "$@" >/dev/null
+    cmake -S . -B "$1" -DCLSWEEP_TESTS=ON -DCLSWEEP_WERROR=ON "${@:2}" >/dev/null
 }
 
+# Silent unless it fails.
 build() {
-    configure "$@"
-    cmake --build "$1" -j "$jobs" >/dev/null
+    cmake --build "$1" -j "$jobs" >"$1/build.log" || { grep -v '^\[' "$1/build.log" && false; }
 }
 
+# Many tests wait for a timeout, so more of them run at once than there are processors.
 run_tests() {
-    (cd "$1" && shift && ctest -j "$jobs" --output-on-failure "$@")
+    (cd "$1" && ctest -j $((jobs + 3)) --output-on-failure "${@:2}" | grep -v '^ *Start ')
+}
+
+# tidy BUILD_FOLDER [OPTION...] <FILES. The analyzer spends most of its time on the last of a
+# function's paths, which are left to the exhaustive stage.
+tidy() {
+    local depth=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=25000})
+    [[ -z ${CLSWEEP_EXHAUSTIVE:-} ]] || depth=()
+    xargs -P "$jobs" -n 4 clang-tidy --quiet "${depth[@]}" -p "$@" 2>&1 | { grep -v 'warnings\? generated' || true; }
 }
 
 stage_format() {
@@ -31,9 +43,7 @@ stage_format() {
 }
 
 stage_lint() {
-    build build-test
-    sources -name '*.c' | xargs -P "$jobs" -n 4 clang-tidy -p build-test --quiet 2>&1 |
-        { grep -v 'warnings\? generated' || true; }
+    sources -name '*.c' ! -name 'windows_*' | tidy build-test
 }
 
 stage_tests() {
@@ -41,32 +51,82 @@ stage_tests() {
     run_tests build-test
 }
 
-# The other compiler, and the build without OpenMP.
-stage_clang() {
-    build build-clang -DCMAKE_C_COMPILER=clang -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON
-    run_tests build-clang -R 'unit/|commands/(benchmarks|memset)$'
-}
-
+# This is also the build with the other compiler, and the one without OpenMP.
+#
 # A sanitizer's own exit status, 1, would pass for a failed row, and a leak in a worker changes no
 # status at all. So reports go to files, and any of them fails the stage.
 stage_sanitize() {
     local reports=$PWD/build-sanitize/reports status=0
-    build build-sanitize -DCLSWEEP_SANITIZE=ON
+    # These spend their time in builds and in other runtimes, where a sanitizer changes nothing.
+    local left_out=(-E 'commands/(docs|install|runtimes)$')
+    [[ -z ${CLSWEEP_EXHAUSTIVE:-} ]] || left_out=()
+    configure build-sanitize -DCLSWEEP_SANITIZE=ON -DCMAKE_C_COMPILER=clang -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON \
+        -DCMAKE_C_FLAGS_RELEASE=-O1
+    build build-sanitize
     rm -rf "$reports" && mkdir "$reports"
     # The leak check crashes on the thread-local storage of the libraries that PoCL loads.
     ASAN_OPTIONS=exitcode=99:log_path=$reports/asan:intercept_tls_get_addr=0 \
         UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
         LSAN_OPTIONS=suppressions=$PWD/tests/driver-leaks.txt:print_suppressions=0 \
-        run_tests build-sanitize || status=$?
+        run_tests build-sanitize "${left_out[@]}" || status=$?
     ! grep -rh '' "$reports" && return $status
 }
 
-install_missing bats miller python3-junitparser libcmocka-dev oclgrind mesa-opencl-icd gnuplot-nox parallel zsh locales \
-    clang clang-format clang-tidy shellcheck git dpkg-dev file groff-base procps time
+stage_windows() {
+    install_missing wine wine64 unzip
+    build build-test
+    CLSWEEP_WINDOWS_ARCHIVE=$(CLSWEEP_WERROR=ON scripts/package.sh windows build-windows)
+    export CLSWEEP_WINDOWS_ARCHIVE
+    bats --print-output-on-failure tests/windows
+    sources -name 'windows_*.c' | tidy build-windows/clsweep --extra-arg=--target=x86_64-w64-mingw32
+}
+
+stage_exhaustive() {
+    export CLSWEEP_EXHAUSTIVE=1
+    stage_lint
+    stage_tests
+    stage_sanitize
+}
+
+# Runs every stage even after one has failed, and adds those that did to $failed.
+run_stages() {
+    local stage start status
+    for stage in "$@"; do
+        start=$SECONDS
+        # In a condition, a stage would not stop at its first failure.
+        set +e
+        (set -e && "stage_$stage")
+        status=$?
+        set -e
+        echo "== $stage took $((SECONDS - start)) s"
+        ((status == 0)) || echo "== $stage FAILED" >>"$failed"
+    done
+}
+
 if (($# == 0)); then
-    set -- format lint tests clang sanitize
+    set -- format lint tests sanitize
 fi
+reading=() running=()
 for stage in "$@"; do
-    echo "== $stage"
-    "stage_$stage"
+    case $stage in
+    format | lint) reading+=("$stage") ;;
+    tests | sanitize | windows | exhaustive) running+=("$stage") ;;
+    *) echo "There is no stage called '$stage'." >&2 && exit 2 ;;
+    esac
 done
+install_missing ninja-build bats miller python3-junitparser libcmocka-dev oclgrind mesa-opencl-icd gnuplot-nox parallel zsh \
+    locales clang libclang-rt-dev clang-format clang-tidy shellcheck git dpkg-dev file groff-base procps time
+configure build-test
+
+# The stages that only read the sources use the time that the tests spend waiting.
+failed=build-test/failed-stages
+: >"$failed"
+(
+    trap - INT
+    renice -n 19 $BASHPID >/dev/null
+    run_stages "${reading[@]}"
+) >build-test/reading.log 2>&1 &
+run_stages "${running[@]}"
+wait $!
+cat build-test/reading.log "$failed"
+[[ ! -s $failed ]]

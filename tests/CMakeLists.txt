@@ -24,3 +24,7 @@ foreach(source IN LISTS command_tests)
   set_tests_properties(commands/${name} PROPERTIES TIMEOUT 1800
                        ENVIRONMENT "CLSWEEP_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
+
+# CTest starts these first. They take longest, mostly by waiting for timeouts.
+set_tests_properties(commands/crashes commands/rounds commands/docs commands/runtimes
+                     commands/failing_calls commands/files commands/clocks PROPERTIES COST 100)

@@ -103,9 +103,10 @@ void sides_open(sides *s, sides_request *asked) {
     shared->repeats = 1;
     shared->quiet = true;
     shared->style.format = FORMAT_CSV;
-    shared->results = tmpfile();
+    shared->results = os_scratch_stream();
     if (!shared->results) {
-        die(EXIT_UNAVAILABLE, "cannot make a temporary file: %s", strerror(errno));
+        die(EXIT_UNAVAILABLE, "cannot make a temporary file in %s: %s", os_temporary_folder(),
+            strerror(errno));
     }
     os_catch_signals();
     for (size_t side = 0; side < SIDE_COUNT; side++) {

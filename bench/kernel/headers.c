@@ -25,10 +25,9 @@ bool read_source_file(const char *path, text *out) {
 // Adds the file of that name beside `neighbour` to `paths`, unless it is there. False if there is
 // no such file.
 static bool add_path(string_list *paths, const char *neighbour, const char *name, int length) {
-    const char *const slash = name[0] == '/' ? NULL : strrchr(neighbour, '/');
+    const size_t folder = os_is_absolute(name) ? 0 : os_folder_length(neighbour);
     text path = {0};
-    text_printf(&path, "%.*s%.*s", slash ? (int)(slash - neighbour) + 1 : 0, neighbour, length,
-                name);
+    text_printf(&path, "%.*s%.*s", (int)folder, neighbour, length, name);
     const bool exists = os_same_path(path.bytes, path.bytes);
     bool known = false;
     for (size_t i = 0; exists && i < paths->count; i++) {
@@ -71,9 +70,9 @@ void gather_headers(const char *path, const char *source, text *out) {
 }
 
 void add_include_folder(const char *path, text *out) {
-    const char *const slash = strrchr(path, '/');
+    const int length = (int)os_folder_length(path);
     text folder = {0};
-    text_printf(&folder, "%.*s", slash ? (int)(slash - path) + 1 : 1, slash ? path : ".");
+    text_printf(&folder, "%.*s", MAX(length, 1), length > 0 ? path : ".");
     // Drivers split options at spaces, each with its own idea of quotes.
     if (strpbrk(folder.bytes, " \t\n\"'\\")) {
         os_plain_name(folder.bytes, out);

@@ -45,7 +45,8 @@ void os_cut_back(int descriptor, int64_t bytes); // as far as the file allows; k
 FILE *os_read_from_start(int descriptor);        // the caller closes both
 bool os_read_at(int descriptor, void *bytes, size_t length, int64_t offset);
 bool os_write_at(int descriptor, const void *bytes, size_t length, int64_t offset);
-int os_scratch_file(void); // in os_temporary_folder; has no name; workers share it
+int os_scratch_file(void);     // in os_temporary_folder; has no name; workers share it
+FILE *os_scratch_stream(void); // likewise, to write and then read
 const char *os_temporary_folder(void);
 const char *os_shared_folder(void); // the same for every user and job on this host
 void os_close(int descriptor);

@@ -127,6 +127,11 @@ int os_scratch_file(void) {
     return descriptor;
 }
 
+FILE *os_scratch_stream(void) {
+    const int descriptor = os_scratch_file();
+    return descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+}
+
 void os_close(int descriptor) {
     if (descriptor >= 0) {
         close(descriptor);

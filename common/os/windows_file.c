@@ -134,6 +134,11 @@ int os_scratch_file(void) {
                : -1;
 }
 
+FILE *os_scratch_stream(void) {
+    const int descriptor = os_scratch_file();
+    return descriptor < 0 ? NULL : stream_of(handle_of(descriptor), "w+b");
+}
+
 void os_close(int descriptor) {
     if (descriptor >= 0) {
         CloseHandle(handle_of(descriptor));

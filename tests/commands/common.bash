@@ -44,3 +44,7 @@ lacks() {
 exhaustive() {
     [[ -n ${CLSWEEP_EXHAUSTIVE:-} ]]
 }
+
+sanitized() {
+    grep -q '^CLSWEEP_SANITIZE:BOOL=ON' "$BUILD/CMakeCache.txt"
+}

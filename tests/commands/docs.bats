@@ -28,7 +28,7 @@ blocks() {
 }
 
 @test "the CSV page has every column, and the README every page" {
-    for name in $(head -n 1 "$ROOT/tests/data/schema-1.csv" | tr , ' '); do
+    for name in $(clsweep merge "$ROOT/tests/data/schema-1.csv" | sed -n 1p | tr , ' '); do
         contains "$(cat "$ROOT/docs/csv.md")" "\`$name\`"
     done
     for page in "$ROOT"/docs/*.md; do

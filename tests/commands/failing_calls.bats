@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# Fails the Nth OpenCL call of a small run, for every N.
+# Fails the Nth OpenCL call of a small run, for every N in the exhaustive stage. Otherwise it is
+# every sixth N, and the sanitized build takes the ones halfway between.
 
 load common
 load faults
@@ -27,15 +28,14 @@ judge_run() {
     esac
 }
 
-# every_second_call FIRST RULES COMMAND...: RULES end with the conditions of the failure.
-every_second_call() {
+# each_call FIRST STEP RULES COMMAND...: RULES end with the conditions of the failure.
+each_call() {
     local n code
-    mkdir "from-$1" && cd "from-$1" || return
-    for ((n = $1; ; n += 2)); do
-        use_faults "$2 nth=$n"
+    for ((n = $1; ; n += $2)); do
+        use_faults "$3 nth=$n"
         rm -f out.csv
         code=0
-        "${@:3}" --samples 1 --no-lock -q -o out.csv >/dev/null 2>stderr </dev/null || code=$?
+        "${@:4}" --samples 1 --no-lock -q -o out.csv >/dev/null 2>stderr </dev/null || code=$?
         has_fired fail || break
         judge_run $code >verdict 2>&1 || { echo "call $n: $(cat verdict stderr)" && return 1; }
     done
@@ -44,11 +44,11 @@ every_second_call() {
 }
 
 every_call_under() {
-    every_second_call 1 "$@" &
-    local odd=$!
-    every_second_call 2 "$@" &
-    wait $!
-    wait $odd
+    if exhaustive; then
+        each_call 1 1 "$@"
+    else
+        each_call "$(sanitized && echo 4 || echo 1)" 6 "$@"
+    fi
 }
 
 # Listing devices and checking clocks are the same for all, and the first two tests cover them.

@@ -213,12 +213,12 @@ go_on() {
 }
 
 @test "a full disk leaves every row with all its samples, and no samples without a row" {
-    on_small_disk() { ulimit -f "$1" && "${THREE[@]}" --samples "$2" -o out.csv --raw raw.csv -q >/dev/null; }
+    with_little_room() { ulimit -f "$1" && "${THREE[@]}" --samples "$2" -o out.csv --raw raw.csv -q >/dev/null; }
     "${THREE[@]}" -q # so that the driver has nothing to write
     for case in "40 300 raw" "2 2 out"; do
         read -r kib samples full <<<"$case"
         rm -f out.csv raw.csv
-        run -3 on_small_disk "$kib" "$samples"
+        run -3 with_little_room "$kib" "$samples"
         contains "$output" "cannot write $full.csv"
         "${THREE[@]}" --samples "$samples" -o out.csv --raw raw.csv -q --resume
         same "$(rows out.csv) $(rows raw.csv)" "3 $((3 * samples))"

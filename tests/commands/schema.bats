@@ -135,6 +135,7 @@ count_rows() {
 
 @test "a file that a released program is still writing loses none of its rows" {
     cp "$RELEASED/results.csv" out.csv
+    # shellcheck disable=SC2094 # descriptor 8 stands for that program
     {
         run -0 "${ADD[@]}" -o out.csv 8>&-
         sed -n 2p "$RELEASED/results.csv" >&8

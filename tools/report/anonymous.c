@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/os.h"
+
 typedef struct {
     const char *full, *brief; // node7.example.org, node7
     const char *alias;
@@ -68,8 +70,7 @@ static host host_called(arena *memory, const char *name, size_t number) {
 
 static void hide_in_file_names(arena *memory, input *in, const host *hosts, size_t count) {
     for (size_t i = 0; i < in->files.count; i++) {
-        const char *const slash = strrchr(in->files.items[i], '/');
-        const char *name = slash ? slash + 1 : in->files.items[i];
+        const char *name = in->files.items[i] + os_folder_length(in->files.items[i]);
         for (size_t h = 0; h < count; h++) {
             name = without_host(memory, name, &hosts[h], ANYWHERE);
         }
