@@ -54,12 +54,22 @@ static void add_shape(text *out, const result *row, bool with_variant) {
     if (with_variant) {
         text_join(&shape, ", ", row->variant);
     }
-    if (*row->params) {
-        text_join(&shape, ", ", row->params);
-    }
+    params_join_shown(&shape, ", ", row);
     text_printf(out, "%s%s", shape.length > 0 ? " with " : "", text_string(&shape));
     text_free(&shape);
     text_free(&grid);
+}
+
+static void add_gain(text *out, const findings *found, const result *best) {
+    const query rivals = {best->benchmark, .problem = problem_hash(best)};
+    const result *row = NULL;
+    for (size_t cursor = 0; rivals.problem && (row = findings_next(found, &rivals, &cursor));) {
+        const double gain = figure_ratio(figure_of(best), figure_of(row));
+        if (row != best && gain > 0 && is_reference(row)) {
+            text_printf(out, ", %s times the reference,", readable_rate(gain).s);
+            return;
+        }
+    }
 }
 
 void answer_best(const answer *self, const findings *found, text *out) {
@@ -74,6 +84,7 @@ void answer_best(const answer *self, const findings *found, text *out) {
         text_printf(out, " at %s", readable_bytes(best->bytes).s);
         rivals.bytes = best->bytes;
     }
+    add_gain(out, found, best);
     add_shape(out, best, !self->rows.variants);
     rivals.automatic = true;
     const result *const automatic = findings_best(found, &rivals);

@@ -17,8 +17,8 @@ typedef struct finding {
 } finding;
 
 static uint64_t kind_of(const result *row) {
-    const int64_t numbers[] = {row->bytes, row->pattern_bytes, row->offset_bytes, row->status,
-                               row->local_size == 0};
+    const int64_t numbers[] = {row->bytes,  row->pattern_bytes,   row->offset_bytes,
+                               row->status, row->local_size == 0, is_reference(row)};
     const char *const words[] = {row->benchmark, row->variant, row->memory, row->data};
     uint64_t hash = hash_bytes(problem_hash(row), numbers, sizeof numbers);
     for (size_t i = 0; i < COUNT_OF(words); i++) {

@@ -32,11 +32,31 @@ void problem_add(text *out, const result *row) {
     text_free(&value);
 }
 
-bool names_its_problem(const result *row) {
-    text names = {0};
-    const bool found = params_find(row->params, "problem", &names);
-    text_free(&names);
+static bool has_param(const result *row, const char *name) {
+    text value = {0};
+    const bool found = params_find(row->params, name, &value);
+    text_free(&value);
     return found;
+}
+
+bool names_its_problem(const result *row) {
+    return has_param(row, "problem");
+}
+
+bool is_reference(const result *row) {
+    return has_param(row, "reference");
+}
+
+void params_join_shown(text *out, const char *separator, const result *row) {
+    string_list words = {0};
+    string_list_split(&words, row->params, " ");
+    for (size_t i = 0; i < words.count; i++) {
+        if (strncmp(words.items[i], "problem=", strlen("problem=")) != 0) {
+            text_join(out, separator, words.items[i]);
+            separator = " ";
+        }
+    }
+    string_list_free(&words);
 }
 
 uint64_t problem_hash(const result *row) {

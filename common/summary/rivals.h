@@ -20,5 +20,10 @@ uint64_t problem_hash(const result *row);
 // Adds the problem's macros, each after a space: " N=1024 M=64".
 void problem_add(text *out, const result *row);
 
+// Joins params to `out` for people, who need not be told which of them state the problem.
+void params_join_shown(text *out, const char *separator, const result *row);
+
+// Whether it is of the kernel that gives its problem's right answer.
+bool is_reference(const result *row);
 bool is_host_row(const result *row);
 bool is_cache_sized(const result *row);

@@ -86,6 +86,27 @@ static void a_mapping_is_no_route(void **state) {
     findings_free(&found);
 }
 
+static void a_problem_has_one_winner_set_against_its_reference(void **state) {
+    (void)state;
+    static const struct {
+        const char *variant, *params;
+        double ns;
+    } ROWS[] = {{"plain", "N=8 problem=N reference=1 source=ab", 900},
+                {"tiled", "N=8 T=2 problem=N source=ab", 300},
+                {"other", "N=8 T=4 problem=N source=ab", 200},
+                {"tiled", "N=9 T=2 problem=N source=ab", 500}};
+    findings found = {0};
+    for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
+        result row = timed("kernel", ROWS[i].variant, KIB, (figure){ROWS[i].ns, UNIT_NS});
+        row.params = ROWS[i].params;
+        findings_add(&found, &row);
+    }
+    assert_closing(&found, "kernel",
+                   "other N=8: 200 ns, 4.50 times the reference, with N=8 T=4 source=ab\n"
+                   "tiled N=9: 500 ns with N=9 T=2 source=ab\n");
+    findings_free(&found);
+}
+
 // The times are of 4 KiB and each size that is `step` times the one before.
 static void assert_levels(int64_t step, const char *times_ns, const char *expected) {
     findings found = {0};
@@ -125,6 +146,7 @@ int main(void) {
         cmocka_unit_test(repeats_are_pooled_and_a_failure_unseats_the_leader),
         cmocka_unit_test(a_long_sweep_keeps_its_leaders_in_bounded_memory),
         cmocka_unit_test(a_mapping_is_no_route),
+        cmocka_unit_test(a_problem_has_one_winner_set_against_its_reference),
         cmocka_unit_test(cache_levels_end_where_the_latency_steps_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -123,7 +123,7 @@ void add_shape(text *out, const result *row) {
     add_axis(out, "width", count_cell(CELL_COUNT, row->vector_width));
     add_axis(out, "pattern", count_cell(CELL_COUNT, row->pattern_bytes));
     add_axis(out, "offset", count_cell(CELL_COUNT, row->offset_bytes ? row->offset_bytes : ABSENT));
-    add_word(out, row->params);
+    params_join_shown(out, " ", row);
 }
 
 void add_figure(text *out, const result *row) {

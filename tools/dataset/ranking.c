@@ -63,7 +63,7 @@ ranking rank(const dataset *data, const string_list *by, size_t top) {
         group_of[i] = numbering_of(&numbers, by->count > 0 ? fields_hash(&m->row, by)
                                                            : contest_hash(&m->row));
         challenge(&groups[group_of[i]].leader, m);
-        if (m->row.local_size == 0) {
+        if (m->row.local_size == 0 && !is_reference(&m->row)) {
             challenge(&groups[group_of[i]].automatic, m);
         }
     }

@@ -132,13 +132,6 @@ static int by_time(const void *left, const void *right) {
     return a->started != b->started ? ORDER(a->started, b->started) : ORDER(a, b);
 }
 
-static bool is_reference(const result *row) {
-    text value = {0};
-    const bool found = params_find(row->params, "reference", &value);
-    text_free(&value);
-    return found;
-}
-
 static void add_tuning(gallery *g, const subject *s, selection rivals) {
     tuning t = {{allocate(rivals.count, sizeof *rivals.items)},
                 {allocate(rivals.count, sizeof *rivals.items)}};
