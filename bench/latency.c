@@ -136,7 +136,7 @@ static const variant VARIANTS[] = {
 
 static const grid DEFAULTS[] = {
     {FULL_ONLY, NULL, {.size = "4K..large,6K..96M"}},
-    {QUICK_ONLY, NULL, {.size = "4K..large*4"}},
+    {QUICK_ONLY, NULL, {.size = "4K..large"}},
 };
 
 const benchmark latency_benchmark = {
