@@ -4,12 +4,16 @@
 
 #ifdef FP64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define LOW_WORDS(bits) VECTOR(convert_uint)(bits)
-#define WORDS(v) (LOW_WORDS(VECTOR(as_ulong)(v)) + LOW_WORDS(VECTOR(as_ulong)(v) >> 32))
+typedef VECTOR(double) lanes;
+words add_words(const lanes v) {
+    const union { lanes all; words parts[2]; } bits = {v};
+    return bits.parts[0] + bits.parts[1];
+}
+#define WORDS add_words
 #else
-#define WORDS(v) VECTOR(as_uint)(v)
-#endif
 typedef VECTOR(LANE) lanes;
+#define WORDS VECTOR(as_uint)
+#endif
 
 // fp16 and int8 pack two halves or four bytes into each lane of a uint vector.
 #if defined(FP16) && !PTX

@@ -57,6 +57,16 @@ skips() {
     skips "vector width 3" "${COMPUTE[@]}" --variant fp32 --width 3
 }
 
+@test "compute: PTX is used from the compute capability that has it, and mma only in whole warps" {
+    use_faults nvidia=75
+    contains "$("${COMPUTE[@]}" --variant int8 --emit-source)" "#define PTX 1"
+    skips "no matrix instruction" "${COMPUTE[@]}" --variant matrix --local 32
+    use_faults nvidia=80
+    contains "$("${COMPUTE[@]}" --variant matrix --local 32 --emit-source)" mma.sync
+    skips "a local size that divides by 32" "${COMPUTE[@]}" --variant matrix --local auto,16,48
+    all_fired
+}
+
 @test "latency gives the time of one load, for any whole number of lines" {
     measures ",1048573,ns ,1048573,ns" "${LATENCY[@]}" --line-bytes 12,3K
     skips "not two or more whole lines" clsweep-latency --size 128,1000

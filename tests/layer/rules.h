@@ -47,6 +47,7 @@
     X(ALIGNMENT, "alignment")                                                                      \
     X(EMBEDDED, "embedded")                                                                        \
     X(PCI_BUS, "pci-bus")                                                                          \
+    X(NVIDIA, "nvidia")                                                                            \
     X(AMD, "amd")                                                                                  \
     X(GROUP_LIMIT, "group-limit")
 

@@ -5,15 +5,18 @@
 #include <string.h>
 
 enum { PCI_BUS_INFO = 0x410f, TOPOLOGY_AMD = 0x4037, BOARD_NAME_AMD, FREE_MEMORY_AMD };
+enum { CAPABILITY_MAJOR_NV = 0x4000, CAPABILITY_MINOR_NV };
 
 static cl_icd_dispatch below;
 
 static cl_int list_extensions(cl_device_id device, size_t capacity, void *value, size_t *size_out) {
     const occasion at = {"clGetDeviceInfo"};
     char own[4096] = "";
-    char all[sizeof own + 64];
+    char all[sizeof own + 128];
     below.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof own, own, NULL);
-    snprintf(all, sizeof all, "%s%s%s", own, fires(AMD, at) ? " cl_amd_device_attribute_query" : "",
+    snprintf(all, sizeof all, "%s%s%s%s", own,
+             fires(NVIDIA, at) ? " cl_nv_device_attribute_query" : "",
+             fires(AMD, at) ? " cl_amd_device_attribute_query" : "",
              fires(PCI_BUS, at) ? " cl_khr_pci_bus_info" : "");
     return answer(all, strlen(all) + 1, capacity, value, size_out);
 }
@@ -41,6 +44,11 @@ static cl_int describe_device(cl_device_id device, cl_device_info name, size_t c
     if (name == FREE_MEMORY_AMD && (r = fires(AMD, at))) {
         const size_t kib[] = {(size_t)r->number / 1024, (size_t)r->number / 1024};
         return answer(kib, sizeof kib, capacity, value, size_out);
+    }
+    if ((name == CAPABILITY_MAJOR_NV || name == CAPABILITY_MINOR_NV) && (r = fires(NVIDIA, at))) {
+        const cl_uint digits[] = {(cl_uint)r->number / 10, (cl_uint)r->number % 10};
+        return answer(&digits[name - CAPABILITY_MAJOR_NV], sizeof *digits, capacity, value,
+                      size_out);
     }
     if (name == CL_DEVICE_MEM_BASE_ADDR_ALIGN && (r = fires(ALIGNMENT, at))) {
         return answer(&(cl_uint){8 * (cl_uint)r->number}, sizeof(cl_uint), capacity, value,
