@@ -3,8 +3,9 @@
 #
 #   scripts/peers.sh gpu|cpu FOLDER
 #
-# FOLDER gets suite.csv and each peer's output. clsweep must be on PATH. The peers are clpeak, the
-# CUDA runtime (given nvcc and a GPU) and a bare launch loop (given cc); a missing one is left out.
+# FOLDER gets suite.csv and each peer's output. clsweep must be on PATH. The peers are clpeak 2.1.2
+# or later, the CUDA runtime (given nvcc and a GPU) and a bare launch loop (given cc); a missing one
+# is left out.
 # It measures the first device of the type, so on a machine with several GPUs show it only one.
 set -euo pipefail
 export LC_ALL=C
@@ -39,6 +40,13 @@ best() {
         END {print rate}' "$out/suite.csv"
 }
 
+# by_store BENCHMARK VARIANT 1|0: the highest GB/s beyond the caches, with non-temporal stores or without.
+by_store() {
+    awk -F, -v b="$1" -v v="$2" -v wanted="$3" '
+        $1 == b && $2 == v && !/cache-sized/ && (/store=non-temporal/ ? 1 : 0) == wanted {print $15}' \
+        "$out/suite.csv" | highest
+}
+
 ratio() {
     [[ -z $2 || -z $3 ]] || awk -v name="$1" -v a="$2" -v b="$3" \
         'BEGIN {printf "%-52s %10.2f %10.2f %7.3f\n", name, a, b, a / b}'
@@ -51,6 +59,13 @@ pinned() {
 }
 
 cuda() { awk -F, -v name="$1" '$1 == name {print $2}' "$out/cuda.csv" | highest; }
+# clpeak_best TEST [FILE]: its best figure, over all vector widths.
+clpeak_best() { sed -n "s/.*,\"$1\",.*,\"ok\",\([0-9.]*\),.*/\1/p" "${2:-$out/clpeak.csv}" | highest; }
+# peak BENCHMARK VARIANT: our best figure, in whatever unit.
+peak() {
+    clsweep best "$out/suite.csv" --where "benchmark=$1" --where "variant=$2" --columns figure --no-header \
+        2>/dev/null | highest
+}
 highest() { sort -n | tail -n 1; }
 median() { sort -n | awk '{all[NR] = $1} END {print all[int((NR + 1) / 2)]}'; }
 
@@ -65,20 +80,18 @@ if [[ $type == gpu ]] && command -v nvcc >/dev/null; then
 fi
 
 clpeak_s=''
+: >"$out/clpeak.csv"
 : >"$out/clpeak-reads"
 : >"$out/our-reads"
-if command -v clpeak >/dev/null; then
-    # clpeak numbers platforms its own way, and names each as it reaches it.
-    for p in 0 1 2 3 4 5 6 7; do
-        clpeak -p "$p" -d 0 --kernel-latency >"$work/name" 2>&1 || true
-        grep -qF "Platform: $platform" "$work/name" && break
-    done
-    clpeak_s=$(seconds "$out/clpeak.log" clpeak -p "$p" -d 0 --use-event-timer \
-        --global-bandwidth --transfer-bandwidth --kernel-latency)
+if clpeak --help 2>&1 | grep -qF -- --image-memory-bandwidth; then
+    # clpeak numbers platforms its own way.
+    p=$(clpeak --opencl --list-devices | grep -F ": $platform" | awk -F'[ :]' '/^Platform/ {print $2; exit}')
+    clpeak=(clpeak --opencl --cl-platform "$p" --cl-device 0 --use-event-timer)
+    clpeak_s=$(seconds "$out/clpeak.log" "${clpeak[@]}" --csv-file "$out/clpeak.csv")
     # A host's other tenants move its memory's speed, so take turns and keep the medians.
-    for _ in 1 2 3 4 5; do
-        clpeak -p "$p" -d 0 --use-event-timer --global-bandwidth 2>&1 |
-            awk '/^ *float[0-9]* *:/ {print $NF}' | highest >>"$out/clpeak-reads"
+    for _ in 1 2 3; do
+        "${clpeak[@]}" --global-memory-bandwidth --csv-file "$work/turn.csv" >/dev/null
+        clpeak_best global_memory_bandwidth "$work/turn.csv" >>"$out/clpeak-reads"
         clsweep stream -d "$device" -q --variant read --columns gb_per_s --no-header |
             highest >>"$out/our-reads"
     done
@@ -98,7 +111,16 @@ fi
 printf '%s, %s\n' "$(field device)" "$(field driver)"
 printf '%s ok rows of %s in %s s; --quick in %s s\n\n' "$(awk -F, '$14 == "ok"' "$out/suite.csv" | wc -l)" \
     "$(($(wc -l <"$out/suite.csv") - 1))" "$suite_s" "$quick_s"
-printf '%-52s %10s %10s %7s\n' 'GB/s, unless it says otherwise' ours other ratio
+printf '%-52s %10s %10s %7s\n' 'GFLOP/s or GOP/s' ours other ratio
+ratio "fp32 / clpeak's" "$(peak compute fp32)" "$(clpeak_best single_precision_compute)"
+ratio "fp64 / clpeak's" "$(peak compute fp64)" "$(clpeak_best double_precision_compute)"
+ratio "int32 / clpeak's" "$(peak compute int32)" "$(clpeak_best integer_compute)"
+for variant in fp16 int8 matrix; do
+    ratio "$variant / our fp32" "$(peak compute $variant)" "$(peak compute fp32)"
+done
+printf '\n%-52s %10s %10s %7s\n' 'GB/s, unless it says otherwise' ours other ratio
+ratio "local memory read / clpeak's" "$(peak localmem read)" "$(clpeak_best local_memory_bandwidth)"
+ratio "image read / clpeak's" "$(peak image read)" "$(clpeak_best image_memory_bandwidth)"
 ratio 'memset / cudaMemsetAsync' "$(best memset '.*')" "$(cuda memset)"
 ratio 'square / CUDA device copy' "$(best square device)" "$(cuda copy)"
 ratio 'stream copy / CUDA device copy' "$(best stream copy)" "$(cuda copy)"
@@ -112,7 +134,11 @@ if [[ $type == gpu ]]; then
     ratio 'duplex / one direction' "$(pinned duplex)" "$(pinned 'write|read')"
 else
     ratio 'device square / host threads' "$(best square device)" "$(best square host-threads)"
+    for kind in 'memset blocked' 'square device' 'stream copy' 'stream triad'; do
+        read -ra words <<<"$kind"
+        ratio "$kind: non-temporal / plain stores" "$(by_store "${words[@]}" 1)" "$(by_store "${words[@]}" 0)"
+    done
 fi
-ratio "seconds: --quick / clpeak's three tests" "$quick_s" "$clpeak_s"
+ratio "seconds: --quick / all of clpeak's tests" "$quick_s" "$clpeak_s"
 ratio 'ns: launch / bare loop with profiling' "$(median <"$work/ours")" "$(cut -d' ' -f1 "$work/bare" | median)"
 ratio 'ns: launch / bare loop without profiling' "$(median <"$work/ours")" "$(cut -d' ' -f2 "$work/bare" | median)"
