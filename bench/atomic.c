@@ -28,8 +28,10 @@ static void plan_point(plan *out) {
     if (!plan_width(out)) {
         return;
     }
-    plan_repeats(out, effort_on(out->device, ADDS[p->variant]) / p->width, 1);
-    plan_items(out, effort_on(out->device, (effort){4096, 256, 8}) * out->device->compute_units);
+    const int64_t items =
+        effort_on(out->device, (effort){4096, 256, 8}) * out->device->compute_units;
+    plan_repeats(out, effort_on(out->device, ADDS[p->variant]) / p->width, items, 1);
+    plan_items(out, items);
     if (out->skip.length > 0) {
         return;
     }

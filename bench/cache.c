@@ -85,11 +85,13 @@ static void plan_point(plan *out) {
     // On a GPU, groups that stay long fall into step, and share their loads through a cache that
     // the set does not fit. Short ones cannot, but starting them would bound the first level.
     const bool small = p->size <= 256 * KIB;
-    plan_repeats(out, effort_on(out->device, (effort){small ? 1024 : 16, 2048, 16}), PARTS);
+    const int64_t vectors = usual_bytes(out, small) / vector_bytes;
+    const int64_t each = effort_on(out->device, (effort){small ? 1024 : 16, 2048, 16});
+    plan_repeats(out, each, (vectors + each - 1) / each, PARTS);
     if (out->skip.length > 0) {
         return;
     }
-    plan_items(out, usual_bytes(out, small) / (p->unroll * vector_bytes));
+    plan_items(out, (vectors + p->unroll - 1) / p->unroll);
     plan_buffer(out, MEMORY_DEVICE, p->size);
     plan_buffer(out, MEMORY_DEVICE, 4 * p->global);
     out->bytes_moved = saturating_product(p->global, p->unroll * vector_bytes);

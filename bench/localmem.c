@@ -25,8 +25,11 @@ static void plan_point(plan *out) {
     if (!plan_width(out)) {
         return;
     }
-    plan_repeats(out, effort_on(out->device, (effort){16384 / p->width, 16384, 32}), LOOP_LENGTH);
-    plan_items(out, effort_on(out->device, (effort){4096, 256, 8}) * out->device->compute_units);
+    const int64_t items =
+        effort_on(out->device, (effort){4096, 256, 8}) * out->device->compute_units;
+    plan_repeats(out, effort_on(out->device, (effort){16384 / p->width, 16384, 32}), items,
+                 LOOP_LENGTH);
+    plan_items(out, items);
     if (out->skip.length == 0) {
         plan_local_memory(out, local_bytes(out));
         plan_buffer(out, MEMORY_DEVICE, 4 * p->global);

@@ -76,13 +76,14 @@ static void plan_point(plan *out) {
         return;
     }
     const int64_t unit_items = effort_on(out->device, (effort){8192, 256, 8});
+    const int64_t items = unit_items * out->device->compute_units;
     if (p->at[STEPS] == ABSENT) {
         const effort unit_instructions = {matrix ? 1 << 26 : 1 << 29, 1 << 24, 256};
         const int64_t steps =
             effort_on(out->device, unit_instructions) / unit_items / step_instructions(out);
-        p->at[STEPS] = MIN(MAX(1, steps / loop_steps(out)) * loop_steps(out), MOST_STEPS);
+        p->at[STEPS] = MIN(plan_share(out, steps, items, loop_steps(out)), MOST_STEPS);
     }
-    plan_items(out, unit_items * out->device->compute_units);
+    plan_items(out, items);
     plan_buffer(out, MEMORY_DEVICE, 4 * p->global);
     const int64_t step_operations =
         matrix ? MATRIX_ITEM_OPERATIONS : 2 * p->width * ARITHMETICS[p->variant].lane_operations;

@@ -6,6 +6,11 @@
 
 enum { MOST_REPEATS = 1 << 20, MOST_ITEMS = 1 << 30, GROUP_TO_CHOOSE_FROM = 256 };
 
+// To one multiple at least.
+static int64_t round_up(int64_t count, int64_t multiple) {
+    return (MAX(count, 1) + multiple - 1) / multiple * multiple;
+}
+
 int64_t effort_on(const device_info *device, effort amounts) {
     return device->traits & TRAIT_SIMULATED ? amounts.simulator
            : device_is_processor(device)    ? amounts.processor
@@ -20,9 +25,14 @@ int64_t power_of_two_from(int64_t count) {
     return power;
 }
 
-void plan_repeats(plan *self, int64_t usual, int64_t loop_length) {
+int64_t plan_share(const plan *self, int64_t usual, int64_t usual_items, int64_t loop_length) {
+    const int64_t items = MAX(1, MAX(self->p.global, usual_items));
+    return round_up((usual * usual_items + items - 1) / items, loop_length);
+}
+
+void plan_repeats(plan *self, int64_t usual, int64_t usual_items, int64_t loop_length) {
     point *const p = &self->p;
-    p->unroll = p->unroll == ABSENT ? MAX(usual, loop_length) : p->unroll;
+    p->unroll = p->unroll == ABSENT ? plan_share(self, usual, usual_items, loop_length) : p->unroll;
     if (p->unroll > MOST_REPEATS) {
         plan_skip(self, "unroll %" PRId64 " is above the limit of %d", p->unroll, MOST_REPEATS);
     } else if (p->unroll % loop_length != 0) {
@@ -34,8 +44,7 @@ void plan_repeats(plan *self, int64_t usual, int64_t loop_length) {
 void plan_items(plan *self, int64_t usual) {
     point *const p = &self->p;
     if (p->global == ABSENT) {
-        const int64_t group = p->local > 0 ? p->local : GROUP_TO_CHOOSE_FROM;
-        p->global = (MAX(usual, 1) + group - 1) / group * group;
+        p->global = round_up(usual, p->local > 0 ? p->local : GROUP_TO_CHOOSE_FROM);
     }
     plan_launch(self);
     if (p->global > MOST_ITEMS) {

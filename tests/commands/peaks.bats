@@ -124,6 +124,12 @@ skips() {
     done
 }
 
+@test "with more work-items than usual, each has less to do" {
+    clsweep run compute cache localmem atomic --quick --variant fp32,read,spread --size 16K --global 16M \
+        --dry-run -q >out.csv
+    same "$(list unroll) $(list params | cut -d' ' -f1)" "12 8 16 1 steps=4"
+}
+
 @test "non-temporal stores are extra default rows, and a given shape stays one plain row" {
     for name in memset stream square; do
         contains "$(clsweep $name --dry-run -q)" store=non-temporal
