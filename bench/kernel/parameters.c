@@ -18,14 +18,14 @@ typedef struct {
 
 static parameter parameter_at(cl_kernel k, cl_uint index) {
     parameter p = {0};
-    p.known = clGetKernelArgInfo(k, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof p.space,
-                                 &p.space, NULL) == CL_SUCCESS &&
-              clGetKernelArgInfo(k, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof p.access,
-                                 &p.access, NULL) == CL_SUCCESS &&
-              clGetKernelArgInfo(k, index, CL_KERNEL_ARG_TYPE_NAME, sizeof p.type - 1, p.type,
-                                 NULL) == CL_SUCCESS &&
-              clGetKernelArgInfo(k, index, CL_KERNEL_ARG_NAME, sizeof p.name - 1, p.name, NULL) ==
-                  CL_SUCCESS;
+    p.known = CALL(clGetKernelArgInfo, k, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof p.space,
+                   &p.space, NULL) == CL_SUCCESS &&
+              CALL(clGetKernelArgInfo, k, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof p.access,
+                   &p.access, NULL) == CL_SUCCESS &&
+              CALL(clGetKernelArgInfo, k, index, CL_KERNEL_ARG_TYPE_NAME, sizeof p.type - 1, p.type,
+                   NULL) == CL_SUCCESS &&
+              CALL(clGetKernelArgInfo, k, index, CL_KERNEL_ARG_NAME, sizeof p.name - 1, p.name,
+                   NULL) == CL_SUCCESS;
     p.is_plain = p.known && element_type_parse(p.type, &p.element);
     return p;
 }
@@ -75,9 +75,9 @@ static void add_declaration(text *out, const parameter *p) {
 // Whether the driver takes this size and no other. That spares a second build for each point.
 static bool driver_vouches(cl_kernel k, cl_uint index, size_t bytes) {
     void *const zeros = allocate(bytes + 1, 1);
-    const bool vouches = clSetKernelArg(k, index, bytes - 1, zeros) == CL_INVALID_ARG_SIZE &&
-                         clSetKernelArg(k, index, bytes + 1, zeros) == CL_INVALID_ARG_SIZE &&
-                         clSetKernelArg(k, index, bytes, zeros) == CL_SUCCESS;
+    const bool vouches = CALL(clSetKernelArg, k, index, bytes - 1, zeros) == CL_INVALID_ARG_SIZE &&
+                         CALL(clSetKernelArg, k, index, bytes + 1, zeros) == CL_INVALID_ARG_SIZE &&
+                         CALL(clSetKernelArg, k, index, bytes, zeros) == CL_SUCCESS;
     free(zeros);
     return vouches;
 }

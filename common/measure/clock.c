@@ -9,7 +9,7 @@ extern const char clock_cl[];
 
 static bool read_stamp(cl_event event, cl_profiling_info name, int64_t *stamp) {
     cl_ulong value = 0;
-    const cl_int code = clGetEventProfilingInfo(event, name, sizeof value, &value, NULL);
+    const cl_int code = CALL(clGetEventProfilingInfo, event, name, sizeof value, &value, NULL);
     *stamp = (int64_t)(value & INT64_MAX);
     return code == CL_SUCCESS;
 }

@@ -1,5 +1,7 @@
 #include "opencl/api.h"
 
+#include <string.h>
+
 #include "os/os.h"
 
 #define LOOK_UP(call) (__typeof__(call))os_loaded_function("OpenCL", #call)
@@ -16,6 +18,13 @@ const svm_calls *loader_svm_calls(void) {
                             LOOK_UP(clEnqueueSVMUnmap)};
     }
     return found.allocate ? &found : NULL;
+}
+
+call_record *latest_call = &(call_record){0};
+
+void call_begins(const char *name) {
+    memcpy(latest_call->name, name, MIN(strlen(name) + 1, sizeof latest_call->name));
+    latest_call->returned = false;
 }
 
 #define NAME(code)                                                                                 \

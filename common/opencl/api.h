@@ -6,6 +6,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
+#include <stdbool.h>
 
 // A loader for OpenCL 1.2 lacks these, so they are looked up instead of linked.
 typedef struct {
@@ -28,6 +29,25 @@ const svm_calls *loader_svm_calls(void);
 #define clEnqueueSVMMemFill (loader_svm_calls()->fill)
 #define clEnqueueSVMMap (loader_svm_calls()->map)
 #define clEnqueueSVMUnmap (loader_svm_calls()->unmap)
+
+typedef struct {
+    char name[40];
+    bool returned;
+} call_record;
+
+// Never NULL. A worker points it at memory that outlasts a crash.
+extern call_record *latest_call;
+void call_begins(const char *name);
+
+// Every OpenCL call goes through this, which has the function's result.
+#define CALL(function, ...) CALL_NAMED(#function, function, __VA_ARGS__)
+#define CALL_NAMED(name, function, ...)                                                            \
+    __extension__({                                                                                \
+        call_begins(name);                                                                         \
+        __typeof__(function(__VA_ARGS__)) const call_result = function(__VA_ARGS__);               \
+        latest_call->returned = true;                                                              \
+        call_result;                                                                               \
+    })
 
 // "CL_OUT_OF_RESOURCES", or "an unknown error".
 const char *error_name(cl_int code);

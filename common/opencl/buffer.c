@@ -28,8 +28,9 @@ static cl_mem_flags memory_flag(memory_kind kind) {
 void buffer_create_object(scope *s, buffer *b, void *host_pointer) {
     if (scope_ok(s)) {
         cl_int code = CL_SUCCESS;
-        b->object = clCreateBuffer(s->session->context, CL_MEM_READ_WRITE | memory_flag(b->kind),
-                                   total_bytes(b), host_pointer, &code);
+        b->object =
+            CALL(clCreateBuffer, s->session->context, CL_MEM_READ_WRITE | memory_flag(b->kind),
+                 total_bytes(b), host_pointer, &code);
         s->out_of_memory = code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY;
         scope_check(s, code, "clCreateBuffer");
     }
@@ -66,8 +67,8 @@ buffer *buffer_create(scope *s, memory_kind kind, int64_t bytes, const pattern *
         return b;
     }
     if (memory_is_svm(kind)) {
-        b->memory = clSVMAlloc(s->session->context, CL_MEM_READ_WRITE | memory_flag(kind),
-                               total_bytes(b), 0);
+        b->memory = CALL(clSVMAlloc, s->session->context, CL_MEM_READ_WRITE | memory_flag(kind),
+                         total_bytes(b), 0);
         if (!b->memory) {
             scope_fail(s, STATUS_ERROR, "clSVMAlloc failed for %s", readable_bytes(bytes).s);
         }
@@ -91,7 +92,9 @@ void buffer_destroy(scope *s, buffer *b) {
     }
     buffer_release_object(s, b);
     if (b->memory && memory_is_svm(b->kind)) {
+        call_begins("clSVMFree");
         clSVMFree(s->session->context, b->memory);
+        latest_call->returned = true;
     } else if (b->memory && b->kind != MEMORY_PINNED) {
         os_unmap_memory(b->memory, total_bytes(b));
     }

@@ -21,9 +21,9 @@ span span_in_sub_buffer(scope *s, span range) {
     buffer *const part = scope_own(s, release_allocation, allocate(1, sizeof *part));
     cl_int code = CL_SUCCESS;
     *part = (buffer){.kind = range.buffer->kind, .bytes = (int64_t)region.size};
-    part->object = scope_own(
-        s, release_memory_object,
-        clCreateSubBuffer(range.buffer->object, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code));
+    part->object = scope_own(s, release_memory_object,
+                             CALL(clCreateSubBuffer, range.buffer->object, 0,
+                                  CL_BUFFER_CREATE_TYPE_REGION, &region, &code));
     scope_check(s, code, "clCreateSubBuffer");
     return (span){part, (int64_t)skipped, range.bytes};
 }
@@ -85,8 +85,8 @@ void enqueue_map(scope *s, span range, cl_map_flags flags, cl_event *event) {
         }
     } else if (scope_ok(s)) {
         cl_int code = CL_SUCCESS;
-        b->mapped = clEnqueueMapBuffer(q, b->object, CL_FALSE, flags, start_of(range), bytes, 0,
-                                       NULL, event, &code);
+        b->mapped = CALL(clEnqueueMapBuffer, q, b->object, CL_FALSE, flags, start_of(range), bytes,
+                         0, NULL, event, &code);
         if (scope_check(s, code, "clEnqueueMapBuffer") && !b->mapped) {
             scope_fail(s, STATUS_ERROR, "clEnqueueMapBuffer returned no pointer and no error");
         }
@@ -96,10 +96,9 @@ void enqueue_map(scope *s, span range, cl_map_flags flags, cl_event *event) {
 void enqueue_unmap(scope *s, buffer *b, cl_event *event) {
     cl_command_queue q = s->session->queues[0];
     if (b->mapped && b->object) {
-        scope_check(s, clEnqueueUnmapMemObject(q, b->object, b->mapped, 0, NULL, event),
-                    "clEnqueueUnmapMemObject");
+        CHECK_ANYWAY(s, clEnqueueUnmapMemObject, q, b->object, b->mapped, 0, NULL, event);
     } else if (b->mapped) {
-        scope_check(s, clEnqueueSVMUnmap(q, b->mapped, 0, NULL, event), "clEnqueueSVMUnmap");
+        CHECK_ANYWAY(s, clEnqueueSVMUnmap, q, b->mapped, 0, NULL, event);
     }
     b->mapped = NULL;
 }

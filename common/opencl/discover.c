@@ -24,8 +24,8 @@ enum {
 // Exactly one of `platform` and `device` is set.
 static cl_int query(cl_platform_id platform, cl_device_id device, cl_uint name, size_t size,
                     void *value, size_t *needed) {
-    return platform ? clGetPlatformInfo(platform, name, size, value, needed)
-                    : clGetDeviceInfo(device, name, size, value, needed);
+    return platform ? CALL(clGetPlatformInfo, platform, name, size, value, needed)
+                    : CALL(clGetDeviceInfo, device, name, size, value, needed);
 }
 
 static void query_text(scope *s, cl_platform_id platform, cl_device_id device, cl_uint name,
@@ -59,7 +59,7 @@ static int64_t query_number(scope *s, cl_device_id device, cl_device_info name, 
         uint32_t narrow;
         uint64_t wide;
     } value = {.wide = 0};
-    const cl_int code = clGetDeviceInfo(device, name, size, &value, NULL);
+    const cl_int code = CALL(clGetDeviceInfo, device, name, size, &value, NULL);
     if (s) {
         scope_check(s, code, "clGetDeviceInfo");
     }
@@ -140,9 +140,9 @@ static void describe_bus(cl_device_id device, const char *extensions, device_inf
     bool known = false;
     // PoCL answers these queries for a CPU, so the extension string decides.
     if (choice_index(extensions, "cl_khr_pci_bus_info") >= 0) {
-        known = clGetDeviceInfo(device, PCI_BUS_INFO_KHR, sizeof address, address, NULL) == 0;
+        known = CALL(clGetDeviceInfo, device, PCI_BUS_INFO_KHR, sizeof address, address, NULL) == 0;
     } else if (choice_index(extensions, "cl_nv_device_attribute_query") >= 0) {
-        known = clGetDeviceInfo(device, PCI_BUS_NV, sizeof *address, &address[1], NULL) == 0;
+        known = CALL(clGetDeviceInfo, device, PCI_BUS_NV, sizeof *address, &address[1], NULL) == 0;
         const cl_uint slot = (cl_uint)query_number(NULL, device, PCI_SLOT_NV, sizeof slot);
         address[0] = (cl_uint)query_number(NULL, device, PCI_DOMAIN_NV, sizeof *address);
         address[2] = slot >> 3;
@@ -153,8 +153,9 @@ static void describe_bus(cl_device_id device, const char *extensions, device_inf
             cl_uint type;
             cl_uchar unused[17], bus, device, function;
         } topology = {0};
-        known = clGetDeviceInfo(device, TOPOLOGY_AMD, sizeof topology, &topology, NULL) == 0 &&
-                topology.type == ON_PCIE;
+        known =
+            CALL(clGetDeviceInfo, device, TOPOLOGY_AMD, sizeof topology, &topology, NULL) == 0 &&
+            topology.type == ON_PCIE;
         address[1] = topology.bus;
         address[2] = topology.device;
         address[3] = topology.function;
@@ -217,7 +218,7 @@ static void describe_device(scope *s, cl_device_id device, bool platform_has_svm
 // Having none is ordinary for both lists, and leaves the count unwritten.
 static cl_uint list_platforms(scope *s, cl_platform_id platforms[MOST_HANDLES]) {
     cl_uint count = 0;
-    const cl_int code = clGetPlatformIDs(MOST_HANDLES, platforms, &count);
+    const cl_int code = CALL(clGetPlatformIDs, MOST_HANDLES, platforms, &count);
     return code != CL_PLATFORM_NOT_FOUND_KHR && scope_check(s, code, "clGetPlatformIDs")
                ? MIN(count, MOST_HANDLES)
                : 0;
@@ -225,7 +226,8 @@ static cl_uint list_platforms(scope *s, cl_platform_id platforms[MOST_HANDLES]) 
 
 static cl_uint list_devices(scope *s, cl_platform_id platform, cl_device_id devices[MOST_HANDLES]) {
     cl_uint count = 0;
-    const cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_HANDLES, devices, &count);
+    const cl_int code =
+        CALL(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, MOST_HANDLES, devices, &count);
     return code != CL_DEVICE_NOT_FOUND && scope_check(s, code, "clGetDeviceIDs")
                ? MIN(count, MOST_HANDLES)
                : 0;
@@ -299,6 +301,6 @@ int64_t free_device_bytes(cl_device_id device, const device_info *info) {
     size_t kib[2] = {0}; // in all, and in the largest block
     const bool known =
         (info->traits & TRAIT_AMD_ATTRIBUTES) &&
-        clGetDeviceInfo(device, FREE_MEMORY_AMD, sizeof kib, kib, NULL) == CL_SUCCESS;
+        CALL(clGetDeviceInfo, device, FREE_MEMORY_AMD, sizeof kib, kib, NULL) == CL_SUCCESS;
     return known ? saturating_product((int64_t)MIN(kib[0], INT64_MAX), KIB) : INT64_MAX;
 }

@@ -16,7 +16,7 @@ image image_create(scope *s, cl_image_format format, size_t width, size_t height
     cl_int code = CL_SUCCESS;
     made.object = scope_own(
         s, release_memory_object,
-        clCreateImage(s->session->context, CL_MEM_READ_WRITE, &format, &shape, NULL, &code));
+        CALL(clCreateImage, s->session->context, CL_MEM_READ_WRITE, &format, &shape, NULL, &code));
     if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
         scope_fail(s, STATUS_SKIPPED, "the device has no images of this format");
     } else if (code == CL_INVALID_IMAGE_SIZE) {
@@ -46,7 +46,7 @@ void kernel_add_image(scope *s, kernel *k, const image *argument) {
 }
 
 static void release_sampler(scope *s, void *resource) {
-    scope_check(s, clReleaseSampler(resource), "clReleaseSampler");
+    CHECK_ANYWAY(s, clReleaseSampler, resource);
 }
 
 void kernel_add_sampler(scope *s, kernel *k, bool normalized, cl_addressing_mode addressing,
@@ -55,9 +55,9 @@ void kernel_add_sampler(scope *s, kernel *k, bool normalized, cl_addressing_mode
         return;
     }
     cl_int code = CL_SUCCESS;
-    cl_sampler made =
-        scope_own(s, release_sampler,
-                  clCreateSampler(s->session->context, normalized, addressing, filter, &code));
+    cl_sampler made = scope_own(
+        s, release_sampler,
+        CALL(clCreateSampler, s->session->context, normalized, addressing, filter, &code));
     scope_check(s, code, "clCreateSampler");
     kernel_add_value(s, k, &made, sizeof made);
 }

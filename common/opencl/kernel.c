@@ -8,9 +8,9 @@
 static void report_failed_build(scope *s, cl_program program, cl_int code) {
     const session *const self = s->session;
     size_t size = 0;
-    clGetProgramBuildInfo(program, self->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    CALL(clGetProgramBuildInfo, program, self->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *const log = allocate(size + 1, 1);
-    clGetProgramBuildInfo(program, self->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    CALL(clGetProgramBuildInfo, program, self->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     text lines = {0};
     text_printf(&lines, "The build failed on %s. Its log:\n%s\n", self->device->name, log);
     self->observer.say(self->observer.context, text_string(&lines));
@@ -32,14 +32,14 @@ static cl_program build(scope *s, const char *source, const char *options) {
     cl_int code = CL_SUCCESS;
     // Without a name, a log cites the driver's temporary file, which may be in the user's home.
     const char *parts[] = {"#line 1 \"kernel.cl\"\n", source};
-    cl_program program = clCreateProgramWithSource(self->context, 2, parts, NULL, &code);
+    cl_program program = CALL(clCreateProgramWithSource, self->context, 2, parts, NULL, &code);
     if (!scope_check(s, code, "clCreateProgramWithSource")) {
         return NULL;
     }
-    code = clBuildProgram(program, 1, &self->id, options, NULL, NULL);
+    code = CALL(clBuildProgram, program, 1, &self->id, options, NULL, NULL);
     if (code != CL_SUCCESS) {
         report_failed_build(s, program, code);
-        clReleaseProgram(program);
+        CALL(clReleaseProgram, program);
         return NULL;
     }
     return program;
@@ -59,7 +59,7 @@ static const cached_program *program_for(scope *s, const char *source, const cha
     }
     cached_program *const oldest = &self->programs[self->programs_built++ % CACHED_PROGRAMS];
     if (oldest->program) {
-        scope_check(s, clReleaseProgram(oldest->program), "clReleaseProgram");
+        CHECK_ANYWAY(s, clReleaseProgram, oldest->program);
     }
     const phase before = self->now;
     session_enter(self, PHASE_BUILD);
@@ -75,7 +75,7 @@ static const cached_program *program_for(scope *s, const char *source, const cha
 }
 
 static void release_kernel(scope *s, void *resource) {
-    scope_check(s, clReleaseKernel(resource), "clReleaseKernel");
+    CHECK_ANYWAY(s, clReleaseKernel, resource);
 }
 
 static size_t group_size(const work_shape *shape) {
@@ -101,10 +101,11 @@ kernel kernel_build(scope *s, const char *source, const char *options, const cha
     s->build_ns += cached->build_ns;
     k.program = cached->program;
     cl_int code = CL_SUCCESS;
-    k.handle = scope_own(s, release_kernel, clCreateKernel(cached->program, name, &code));
+    k.handle = scope_own(s, release_kernel, CALL(clCreateKernel, cached->program, name, &code));
     if (code == CL_INVALID_KERNEL_NAME) {
         char names[DETAIL_BYTES] = "";
-        clGetProgramInfo(cached->program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
+        CALL(clGetProgramInfo, cached->program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names,
+             NULL);
         scope_fail(s, STATUS_ERROR,
                    "clCreateKernel failed with %s: there is no kernel '%s'; the program has: %s",
                    error_name(code), name, names);
@@ -123,7 +124,7 @@ kernel kernel_beside(scope *s, const kernel *k, const char *name, work_shape sha
     kernel other = {.program = k->program, .shape = shape, .group_limit = k->group_limit};
     if (scope_ok(s)) {
         cl_int code = CL_SUCCESS;
-        other.handle = scope_own(s, release_kernel, clCreateKernel(k->program, name, &code));
+        other.handle = scope_own(s, release_kernel, CALL(clCreateKernel, k->program, name, &code));
         scope_check(s, code == CL_INVALID_KERNEL_NAME ? CL_SUCCESS : code, "clCreateKernel");
     }
     return other;
@@ -146,9 +147,9 @@ void kernel_launch(scope *s, const kernel *k, cl_event *event) {
         return;
     }
     const work_shape *const shape = &k->shape;
-    const cl_int code = clEnqueueNDRangeKernel(
-        s->session->queues[0], k->handle, shape->dimensions, shape->offset, shape->global,
-        shape->local[0] ? shape->local : NULL, 0, NULL, event);
+    const cl_int code =
+        CALL(clEnqueueNDRangeKernel, s->session->queues[0], k->handle, shape->dimensions,
+             shape->offset, shape->global, shape->local[0] ? shape->local : NULL, 0, NULL, event);
     if (code != CL_SUCCESS && group_size(shape) > k->group_limit) {
         skip_large_group(s, k);
     }

@@ -48,10 +48,11 @@ cl_event *scope_event(scope *s) {
 }
 
 static void wait_for(scope *s, const cl_event *events, size_t count) {
-    const cl_int code = clWaitForEvents((cl_uint)count, events);
+    const cl_int code = CALL(clWaitForEvents, (cl_uint)count, events);
     for (size_t i = 0; code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && i < count; i++) {
         cl_int status = CL_COMPLETE;
-        clGetEventInfo(events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+        CALL(clGetEventInfo, events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+             NULL);
         if (status < 0) {
             scope_fail(s, STATUS_ERROR,
                        "clWaitForEvents failed with %s (%d): a command ended with %s (%d)",
@@ -63,7 +64,7 @@ static void wait_for(scope *s, const cl_event *events, size_t count) {
 
 static void drop_event(scope *s, cl_event *event) {
     if (*event) {
-        scope_check(s, clReleaseEvent(*event), "clReleaseEvent");
+        CHECK_ANYWAY(s, clReleaseEvent, *event);
         *event = NULL;
     }
 }
@@ -103,7 +104,7 @@ void scope_close(scope *s) {
 }
 
 void release_memory_object(scope *s, void *resource) {
-    scope_check(s, clReleaseMemObject(resource), "clReleaseMemObject");
+    CHECK_ANYWAY(s, clReleaseMemObject, resource);
 }
 
 void release_allocation(scope *s, void *resource) {

@@ -34,7 +34,11 @@ bool scope_check(scope *s, cl_int code, const char *call);
 
 // Makes an OpenCL call unless the scope has failed. True when it was made and succeeded.
 #define CHECK(s, function, ...)                                                                    \
-    scope_passed(scope_ok(s) && scope_check(s, function(__VA_ARGS__), #function))
+    scope_passed(scope_ok(s) &&                                                                    \
+                 scope_check(s, CALL_NAMED(#function, function, __VA_ARGS__), #function))
+// The same also after a failure, for cleaning up.
+#define CHECK_ANYWAY(s, function, ...)                                                             \
+    scope_check(s, CALL_NAMED(#function, function, __VA_ARGS__), #function)
 
 // Lets CHECK stand as a statement without a warning about its unused value.
 static inline bool scope_passed(bool passed) {

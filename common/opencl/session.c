@@ -5,8 +5,8 @@
 
 static cl_int create_queue(session *self, size_t which) {
     cl_int code = CL_SUCCESS;
-    self->queues[which] = clCreateCommandQueue(
-        self->context, self->id, self->profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    self->queues[which] = CALL(clCreateCommandQueue, self->context, self->id,
+                               self->profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     return code;
 }
 
@@ -33,7 +33,7 @@ void session_open(scope *s) {
     self->id = find_device(s, self->device);
     if (scope_ok(s)) {
         cl_int code = CL_SUCCESS;
-        self->context = clCreateContext(NULL, 1, &self->id, NULL, NULL, &code);
+        self->context = CALL(clCreateContext, NULL, 1, &self->id, NULL, NULL, &code);
         scope_check(s, code, "clCreateContext");
     }
     self->profiling = true;
@@ -43,7 +43,7 @@ void session_open(scope *s) {
 void session_drain(scope *s) {
     for (size_t i = 0; s->session && i < QUEUE_COUNT; i++) {
         if (s->session->queues[i]) {
-            scope_check(s, clFinish(s->session->queues[i]), "clFinish");
+            CHECK_ANYWAY(s, clFinish, s->session->queues[i]);
         }
     }
 }
@@ -55,16 +55,16 @@ void session_close(session *self) {
     session_drain(&s);
     for (size_t i = 0; i < CACHED_PROGRAMS; i++) {
         if (self->programs[i].program) {
-            scope_check(&s, clReleaseProgram(self->programs[i].program), "clReleaseProgram");
+            CHECK_ANYWAY(&s, clReleaseProgram, self->programs[i].program);
         }
     }
     for (size_t i = 0; i < QUEUE_COUNT; i++) {
         if (self->queues[i]) {
-            scope_check(&s, clReleaseCommandQueue(self->queues[i]), "clReleaseCommandQueue");
+            CHECK_ANYWAY(&s, clReleaseCommandQueue, self->queues[i]);
         }
     }
     if (self->context) {
-        scope_check(&s, clReleaseContext(self->context), "clReleaseContext");
+        CHECK_ANYWAY(&s, clReleaseContext, self->context);
     }
     // Every row has been delivered by now, so none can tell of this.
     if (!scope_ok(&s)) {

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -30,8 +31,7 @@ static void disturb(occasion at) {
 static void maybe_never_return(occasion at) {
     if (fires(CRASH, at)) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-        signal(SIGSEGV, SIG_DFL);
-        raise(SIGSEGV);
+        *(volatile char *)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 0;
     }
     const rule *const leave = fires(EXIT, at);
     if (leave) {
