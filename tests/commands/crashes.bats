@@ -14,8 +14,8 @@ PHASES=(
     "setting up|% on=CreateKernel nth=2"
     "building the kernel|% on=BuildProgram nth=2"
     "warming up|% on=NDRange kernel=clsweep_store nth=1"
-    "sampling|mark on=WriteBuffer; % then on=NDRange nth=1"
-    "verifying|% on=ReadBuffer nth=1"
+    "sampling|mark on=WriteBuffer size=$BYTES; % then on=NDRange nth=1"
+    "verifying|% on=ReadBuffer size=$BYTES nth=1"
     "releasing resources|% on=ReleaseKernel kernel=clsweep_store nth=1"
 )
 

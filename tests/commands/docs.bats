@@ -46,7 +46,13 @@ blocks() {
     cmake -S copy -B copy/build -DCMAKE_BUILD_TYPE=Debug -DCLSWEEP_WERROR=ON >/dev/null
     cmake --build copy/build -j 2 >/dev/null
     copy/build/bin/clsweep run negate --size 1M -q >out.csv
-    same "$(distinct out.csv benchmark) $(distinct out.csv status)" "negate ok"
+    same "$(distinct out.csv benchmark) $(distinct out.csv status) $(distinct out.csv unit)" "negate ok GOP/s"
+    same "$(distinct out.csv params) $(distinct out.csv operations)" "times=1 times=9 2359296 262144"
+    contains "$(copy/build/bin/clsweep negate --size 1M --times 3 -q --format table)" GOP/s
+    contains "$(copy/build/bin/clsweep best out.csv --format table)" GOP/s
+    contains "$(copy/build/bin/clsweep compare out.csv <(sed s/testhost/other/ out.csv) --format table)" GOP/s
+    copy/build/bin/clsweep report out.csv -o report.md
+    contains "$(cat report.md)" GOP/s
     contains "$(copy/build/bin/clsweep --help)" "negate "
     [[ -s copy/build/share/man/man1/clsweep-negate.1 ]]
 }

@@ -22,6 +22,8 @@ judge_run() {
     # An optional query, a clock that the host's stands in for, and a call that returns nothing.
     "0 ok :clGetDeviceInfo" | "0 ok :clGetKernelArgInfo" | "0 ok :clSVMFree") ;;
     "0 ok :clGetEventProfilingInfo") [[ $(list clock) == event ]] || contains "$(list notes)" bad-event-clock ;;
+    # The clock's test does without its buffer, and the row then goes by the host's clock.
+    "0 ok :clCreateBuffer") contains "$(<stderr)" "too little free memory to check" && same "$(list clock)" host ;;
     "0 ok :clGetPlatformInfo") contains "$(<stderr)" "of a platform: $call failed" ;;
     "0 ok :"*) contains "$(<stderr)" "while closing the device, $call failed" ;;
     *) same "exit status $1: $found" "an error row that names $call" ;;

@@ -1,4 +1,4 @@
-# Runs programs on PoCL under the fault layer (docs/faults.md). Load it after `common`.
+# Runs programs on PoCL under the fault layer (tests/README.md). Load it after `common`.
 # shellcheck disable=SC2034,SC2154 # the tests use these names, and `run` sets others
 
 # Seconds for --timeout where something hangs. No healthy step of a test comes near it.

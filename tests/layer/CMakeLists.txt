@@ -1,4 +1,4 @@
-# An OpenCL layer that makes a healthy driver misbehave. docs/faults.md says how to use it.
+# An OpenCL layer that makes a healthy driver misbehave. tests/README.md says how to use it.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(fault_layer MODULE ${sources})
 target_include_directories(fault_layer PRIVATE "${PROJECT_SOURCE_DIR}/common" ${OpenCL_INCLUDE_DIRS})

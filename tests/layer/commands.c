@@ -62,10 +62,6 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     }
     size_t items[3] = {0};
     memcpy(items, global, MIN(dimensions, 3) * sizeof *items);
-    if (fires(REPEAT, at)) {
-        below.clEnqueueNDRangeKernel(queue, kernel, dimensions, origin, global, local, 0, NULL,
-                                     NULL);
-    }
     if (dimensions == 1 && local && global[0] >= 3 * local[0] && fires(DROP_GROUP, at)) {
         const size_t first = global[0] / local[0] / 2 * local[0];
         const size_t rest = first + local[0];
@@ -74,6 +70,10 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                             local, waits, wait_list, event);
     }
     items[0] = share_to_do(at);
+    if (items[0] == global[0] && fires(REPEAT, at)) {
+        below.clEnqueueNDRangeKernel(queue, kernel, dimensions, origin, global, local, 0, NULL,
+                                     NULL);
+    }
     items[0] -= local && items[0] < global[0] ? items[0] % local[0] : 0;
     const cl_int code = items[0] == 0
                             ? enqueue_nothing(queue, event)
@@ -94,11 +94,10 @@ static void note_stack_memory(cl_bool blocking, const void *host) {
 // The body of a command that moves `size` bytes to `to`. Its arguments use `share` for the size.
 #define MOVE(name, to, ...)                                                                        \
     const occasion at = {#name, size};                                                             \
-    size_t share = size;                                                                           \
-    if (fires(REPEAT, at)) {                                                                       \
+    const size_t share = share_to_do(at);                                                          \
+    if (share == size && fires(REPEAT, at)) {                                                      \
         below.name(queue, __VA_ARGS__, 0, NULL, NULL);                                             \
     }                                                                                              \
-    share = share_to_do(at);                                                                       \
     return after_command(at, queue, to,                                                            \
                          share == 0 ? enqueue_nothing(queue, event)                                \
                                     : below.name(queue, __VA_ARGS__, waits, wait_list, event))
