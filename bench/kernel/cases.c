@@ -185,7 +185,7 @@ bool case_argument(const user_program *program, const kernel_case *c, size_t ind
     *out = (argument){0};
     const evaluation how = form_fill(form, c->numbers, c->values, &filled);
     if (how != EVALUATED) {
-        text_printf(problem, "--arg %s %s", form->typed, fault_words(how));
+        text_printf(problem, "an expression of --arg %s %s", form->typed, fault_words(how));
     }
     const bool valid = how == EVALUATED && argument_parse(out, text_string(&filled), problem);
     text_free(&filled);

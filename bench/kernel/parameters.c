@@ -38,6 +38,10 @@ static bool is_by_value(const argument *a) {
     return a->role == ROLE_VALUE || a->role == ROLE_STRUCT;
 }
 
+static bool is_same_but_for_sign(const scalar_type *a, const scalar_type *b) {
+    return a->bytes == b->bytes && (a->kind == KIND_REAL) == (b->kind == KIND_REAL);
+}
+
 static bool matches(const parameter *p, const argument *a) {
     if (is_image(p) || argument_is_image(a)) {
         const bool other_kind =
@@ -58,7 +62,7 @@ static bool matches(const parameter *p, const argument *a) {
             : p->space == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
                   (p->space == CL_KERNEL_ARG_ADDRESS_CONSTANT && a->role == ROLE_IN);
     return right_space &&
-           (!p->is_plain || a->role == ROLE_STRUCT || p->element.scalar == a->type.scalar);
+           (!p->is_plain || a->role == ROLE_STRUCT || is_same_but_for_sign(p->element.scalar, a->type.scalar));
 }
 
 static void add_declaration(text *out, const parameter *p) {

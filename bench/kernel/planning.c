@@ -98,7 +98,7 @@ static void plan_count(plan *out, kernel_case *c, const char *option_name, const
     if (f->typed) {
         *count = case_evaluate(c, option_name, f);
         if (*count <= 0 && !c->faulty_option) {
-            plan_skip(out, "--%s comes to %" PRId64, option_name, *count);
+            plan_skip(out, "the expression of --%s comes to %" PRId64, option_name, *count);
         }
     }
 }
@@ -117,6 +117,6 @@ void plan_case(plan *out, const user_program *program, kernel_case c) {
         plan_count(out, &c, "ops", &program->ops, &out->operations);
     }
     if (c.faulty_option) {
-        plan_skip(out, "--%s %s", c.faulty_option, fault_words(c.fault));
+        plan_skip(out, "the expression of --%s %s", c.faulty_option, fault_words(c.fault));
     }
 }

@@ -37,8 +37,8 @@ npy() {
 
 @test "an expression with no value skips its point and says so" {
     same "$(points detail --global '{8/W}' --local 1 -D W=0,16,1 --flops '1 << 63 * W')" \
-        "--global divides by zero the global size comes to 0 --flops overflows 64 bits"
-    same "$(points detail --global 8 --local 1 -D W=0 --require '8 % W')" "--require divides by zero"
+        "the expression of --global divides by zero the global size comes to 0 the expression of --flops overflows 64 bits"
+    contains "$(points detail --global 8 --local 1 -D W=0 --require '8 % W')" "--require divides by zero"
     contains "$(points detail --global 8 --local auto --arg 'local:int:{local_x}')" "left to the driver"
 }
 

@@ -138,12 +138,11 @@ failures_fail_again() {
 }
 
 @test "rows of schema 1 resume under the options that made them, and under no others" {
-    cp "$ROOT/examples/saxpy.cl" .
-    local old=(clsweep-kernel saxpy.cl --global 16384 --local 64 --arg float:2 --arg in:float:16384
-        --arg inout:float:16384 --samples 2 -q)
+    local old=(clsweep-kernel "$ROOT/tests/data/release-0.1.0/saxpy.cl" --global 16384 --local 64 --arg float:2
+        --arg in:float:16384 --arg inout:float:16384 --samples 2 -q)
     # That release's `source` was the same with a tolerance as without.
-    "${old[@]}" | cut -d, -f 1-47 | sed 's/,2,,clsweep-kernel.*/,1,,clsweep-kernel --tolerance 0.5/' >old.csv
-    same "$(list schema old.csv)" 1
+    "${old[@]}" | mlr --csv put '$schema = 1; $command .= " --tolerance 0.5"' >old.csv
+    contains "$(list params old.csv)" source=a3c492c9f69b
     run -0 "${old[@]}" -o old.csv --resume --dry-run --no-header --tolerance 0.5
     same "$output" ""
     for other in 0 0.25; do

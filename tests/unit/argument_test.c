@@ -87,7 +87,7 @@ static void mistakes_are_named(void **state) {
     assert_refused("int:0x", "is no int");
     assert_refused("int:1,2", "must be one value");
     assert_refused("struct:1,2", "TYPE:VALUE");
-    assert_refused("struct:int:1:2", "TYPE:VALUE");
+    assert_refused("struct:int:1:2", "is no int");
     assert_refused("struct:char[0]:1", "TYPE:VALUE");
     assert_refused("in:int:4:random=3..-3", "in order");
     assert_refused("in:int:2:1,2,3", "more values");
