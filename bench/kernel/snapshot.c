@@ -24,10 +24,6 @@ int64_t snapshot_blanks_bytes(const snapshot *self) {
     return (self->count + 7) / 8;
 }
 
-uint64_t snapshot_at(const snapshot *self, int64_t index) {
-    return scalar_load(self->type, self->data + index * self->type->bytes);
-}
-
 static bool is_idle(const snapshot *self, int64_t index) {
     return self->has_idle_lanes && index % 4 == 3;
 }

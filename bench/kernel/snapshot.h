@@ -18,7 +18,10 @@ void snapshot_free(snapshot *self);
 
 int64_t snapshot_bytes(const snapshot *self);
 int64_t snapshot_blanks_bytes(const snapshot *self);
-uint64_t snapshot_at(const snapshot *self, int64_t index);
+
+static inline uint64_t snapshot_at(const snapshot *self, int64_t index) {
+    return scalar_load(self->type, self->data + index * self->type->bytes);
+}
 
 void snapshot_mark_blank(snapshot *self, int64_t index);
 bool snapshot_is_written(const snapshot *self, int64_t index);

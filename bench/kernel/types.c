@@ -56,23 +56,6 @@ typedef union {
     double f64;
 } scalar;
 
-uint64_t scalar_load(const scalar_type *type, const void *from) {
-    scalar s;
-    switch (type->bytes) {
-    case 1:
-        return *(const uint8_t *)from;
-    case 2:
-        memcpy(&s, from, 2);
-        return s.u16;
-    case 4:
-        memcpy(&s, from, 4);
-        return s.u32;
-    default:
-        memcpy(&s, from, 8);
-        return s.u64;
-    }
-}
-
 void scalar_store(const scalar_type *type, uint64_t bits, void *to) {
     const scalar s = type->bytes == 1   ? (scalar){.u8 = (uint8_t)bits}
                      : type->bytes == 2 ? (scalar){.u16 = (uint16_t)bits}

@@ -1,6 +1,8 @@
 // The scalar and vector types of OpenCL C, and their values as users type them.
 #pragma once
 
+#include <string.h>
+
 #include "base/text.h"
 
 typedef enum { KIND_SIGNED, KIND_UNSIGNED, KIND_REAL } number_kind;
@@ -26,7 +28,16 @@ int64_t element_bytes(element_type type);
 const scalar_type *scalar_type_of(number_kind kind, int64_t bytes);
 
 // A scalar travels as its bits, in the low end of a uint64_t.
-uint64_t scalar_load(const scalar_type *type, const void *from);
+static inline uint64_t scalar_load(const scalar_type *type, const void *from) {
+    uint16_t two;
+    uint32_t four;
+    uint64_t eight;
+    return type->bytes == 1   ? *(const uint8_t *)from
+           : type->bytes == 2 ? *(uint16_t *)memcpy(&two, from, sizeof two)
+           : type->bytes == 4 ? *(uint32_t *)memcpy(&four, from, sizeof four)
+                              : *(uint64_t *)memcpy(&eight, from, sizeof eight);
+}
+
 void scalar_store(const scalar_type *type, uint64_t bits, void *to);
 
 // The bits of an integer, extended by its sign if it has one.
