@@ -43,7 +43,7 @@ failures_fail_again() {
     failures_fail_again
 
     "${per[@]}" -D PER=1 -o resumed.csv
-    run -1 "${per[@]}" -D PER=8,1 -o resumed.csv --resume
+    run -1 "${per[@]}" -D PER=1,8 -o resumed.csv --resume
     same "$(list status resumed.csv) $(winner resumed.csv PER)" "ok ok wrong 8"
 }
 

@@ -47,6 +47,14 @@ checked() {
         --arg float:2 --arg in:float:64 --arg inout:float:64
     checked clsweep-kernel "$ROOT/examples/blur.cl" --global 16x16 --local 1x1,4x2,16x8 -D TILE=4,16 \
         --arg in:float:256 --arg out:float:256 --arg int:16
+    checked clsweep-kernel "$ROOT/examples/gemm.cl" --kernel tiled --problem N=16 -D TX=2,8 -D TY=4 -D WX=2 \
+        -D WY=1,4 -D TK=4 --global '{N/WX}x{N/WY}' --local '{TX}x{TY}' --arg in:float:256 --arg in:float:256 \
+        --arg out:float:256 --reference plain --reference-global 16x16 --tolerance 1e-4
+    checked clsweep-kernel "$ROOT/examples/reduce.cl" --kernel tree,atomic --problem N=100 -D PER=3 --local 7 \
+        --global 34 --round-up --arg in:uint:100:count --arg sum:uint:5:4950 --arg local:uint:group
+    checked clsweep-kernel "$ROOT/examples/convolve.cl" --kernel strips --problem RADIUS=1 -D ROWS=2 \
+        --global 5x3 --local 4x2 --round-up --arg in:image:float4:5x5 --arg sampler:clamp --arg in:float:9 \
+        --arg out:image:float4:5x5 --reference plain --reference-global 5x5 --tolerance 1e-5
 }
 
 @test "rusticl: the quick suite, by the host's clock" {
