@@ -9,7 +9,7 @@ const char *const PHASE_NAMES[PHASE_COUNT] = {
     "setting up",         "building the kernel",
     "warming up",         "sampling",
     "verifying",          "releasing resources",
-    "holding memory",
+    "holding memory",     "listing devices",
 };
 
 outcome outcome_failed(row_status status, const char *format, ...) {

@@ -60,6 +60,7 @@ typedef enum {
     PHASE_VERIFY,
     PHASE_RELEASE,
     PHASE_KEEP,
+    PHASE_LIST,
     PHASE_COUNT
 } phase;
 extern const char *const PHASE_NAMES[PHASE_COUNT]; // each completes "while ..."

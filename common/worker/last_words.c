@@ -1,43 +1,40 @@
 #include "worker/last_words.h"
 
+#include "opencl/api.h"
 #include "os/os.h"
 #include "os/postmortem.h"
 
-struct worker_place {
+struct last_words {
     call_record call;
     char library[128];
 };
 
-void last_words_open(last_words *words) {
-    last_words_close(words);
-    words->descriptor = os_shared_page();
-    words->shared = os_map_page(words->descriptor);
+last_words *last_words_open(int *descriptor) {
+    *descriptor = os_shared_page();
+    return os_map_page(*descriptor);
 }
 
 void last_words_add(text *out, const last_words *words) {
-    const struct worker_place *const at = words->shared;
-    if (at && *at->call.name) {
-        text_printf(out, ", %s %.*s", at->call.returned ? "after" : "in", (int)sizeof at->call.name,
-                    at->call.name);
+    if (words && *words->call.name) {
+        text_printf(out, ", %s %.*s", words->call.returned ? "after" : "in",
+                    (int)sizeof words->call.name, words->call.name);
     }
-    if (at && *at->library) {
-        text_printf(out, ", at an address in %.*s", (int)sizeof at->library, at->library);
+    if (words && *words->library) {
+        text_printf(out, ", at an address in %.*s", (int)sizeof words->library, words->library);
     }
 }
 
 void last_words_close(last_words *words) {
-    if (words->shared) {
-        os_unmap_page(words->shared);
-        os_close(words->descriptor);
+    if (words) {
+        os_unmap_page(words);
     }
-    words->shared = NULL;
 }
 
 void last_words_keep(int descriptor) {
-    struct worker_place *const at = os_map_page(descriptor);
-    if (at) {
-        latest_call = &at->call;
-        os_name_crashing_library(at->library, sizeof at->library);
+    last_words *const words = os_map_page(descriptor);
+    if (words) {
+        latest_call = &words->call;
+        os_name_crashing_library(words->library, sizeof words->library);
+        os_close(descriptor);
     }
-    os_close(descriptor);
 }

@@ -3,16 +3,12 @@
 #pragma once
 
 #include "base/text.h"
-#include "opencl/api.h"
 
-// Starts as {0}, and is closed while `shared` is NULL.
-typedef struct {
-    struct worker_place *shared;
-    int descriptor; // for the worker
-} last_words;
+// NULL stands for no words, as where memory cannot be shared.
+typedef struct last_words last_words;
 
-// In the supervisor, for each new worker. Without shared memory there are no words.
-void last_words_open(last_words *words);
+// In the supervisor, for each new worker, which inherits `descriptor`. The caller closes that.
+last_words *last_words_open(int *descriptor);
 // Adds ", in clFinish, at an address in libdriver.so", or as much of it as is known.
 void last_words_add(text *out, const last_words *words);
 void last_words_close(last_words *words);

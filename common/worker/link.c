@@ -62,7 +62,13 @@ static void take_message(void *context, const message *m, size_t bytes) {
 
 static void give_up(worker_link *link, row_status status, const char *what) {
     os_stop(&link->process, 0, NULL);
-    link->answer = outcome_failed(status, "the worker %s while %s", what, PHASE_NAMES[link->now]);
+    text where = {0};
+    if (link->now != PHASE_LIST) {
+        text_printf(&where, " while %s", PHASE_NAMES[link->now]);
+    }
+    last_words_add(&where, link->words);
+    link->answer = outcome_failed(status, "the worker %s%s", what, text_string(&where));
+    text_free(&where);
     link->answered = true;
 }
 
@@ -107,9 +113,12 @@ static void await_answer(worker_link *link) {
 
 // A worker that dies meanwhile shows in the wait for its answer.
 static void start_worker(worker_link *link) {
+    last_words_close(link->words);
+    link->words = last_words_open(&link->work.last_words);
     if (!os_start(&link->process, &link->launch)) {
         die(EXIT_UNAVAILABLE, "cannot start a worker process: %s", strerror(errno));
     }
+    os_close(link->work.last_words);
     link->work.keepsake_bytes = link->keepsake->length;
     os_send(link->process.channel, &link->work, sizeof link->work);
     os_send(link->process.channel, link->keepsake->bytes, link->keepsake->length);
@@ -118,7 +127,9 @@ static void start_worker(worker_link *link) {
 bool link_ask(worker_link *link, const request *r, outcome *answer) {
     link->answered = false;
     link->sample_count = 0;
-    link->now = r->kind == REQUEST_RELEASE ? PHASE_KEEP : PHASE_START;
+    link->now = r->kind == REQUEST_RELEASE ? PHASE_KEEP
+                : r->kind == REQUEST_LIST  ? PHASE_LIST
+                                           : PHASE_START;
     if (link->in_process) {
         link->local = link->local ? link->local
                                   : worker_open(&link->work, link->benchmarks, take_message, link);
@@ -145,13 +156,17 @@ void link_stop(worker_link *link) {
     }
     text how = {0};
     if (!os_stop(&link->process, MIN(link->timeout_ns, 10 * SECOND), &how)) {
-        complain("the worker %s while closing. No row is affected.", text_string(&how));
+        text_add(&how, " while closing");
+        last_words_add(&how, link->words);
+        complain("the worker %s. No row is affected.", text_string(&how));
     }
+    last_words_close(link->words);
     text_free(&how);
     text_free(&link->inbox);
     text_free(&link->unfinished_line);
     free(link->samples);
     link->local = NULL;
+    link->words = NULL;
     link->samples = NULL;
     link->sample_count = 0;
 }
@@ -171,7 +186,6 @@ device_list link_list_devices(worker_link link) {
     }
     link_stop(&link);
     if (answer.status != STATUS_OK) {
-        *strstr(answer.detail, " while ") = '\0';
         die(EXIT_UNAVAILABLE,
             "an OpenCL driver %s while devices were being listed: %s.%s%s%s\nTo leave a driver "
             "out, set OCL_ICD_VENDORS to a folder with only the other files of "

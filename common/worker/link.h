@@ -3,6 +3,7 @@
 #pragma once
 
 #include "os/os.h"
+#include "worker/last_words.h"
 #include "worker/worker.h"
 
 // Set the first group of members; the rest start as 0.
@@ -18,6 +19,7 @@ typedef struct {
     void *context;
 
     os_process process;
+    last_words *words;
     worker *local;
     text inbox, unfinished_line;
     bool answered;

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "os/os.h"
+#include "worker/last_words.h"
 #include "worker/worker.h"
 
 static int channel;
@@ -36,6 +37,7 @@ bool worker_process_begin(sweep_request *asked) {
 }
 
 _Noreturn void worker_process_serve(const benchmark *const *benchmarks) {
+    last_words_keep(work.last_words);
     worker *const w = worker_open(&work, benchmarks, send_message, NULL);
     for (request r; receive(&r, sizeof r);) {
         worker_serve(w, &r);

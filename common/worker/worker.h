@@ -10,6 +10,7 @@ typedef struct {
     device_info device; // unused for listing
     bool quick, wants_samples;
     size_t keepsake_bytes;
+    int last_words; // a descriptor
 } assignment;
 
 typedef enum {

@@ -7,28 +7,29 @@ load faults
 
 TWO_POINTS=("${MEMSET[@]}" --variant blocked --local 32 --samples 2)
 
-# Each phase, and rules that strike once in it. % stands for the action.
+# Each phase with a call, and rules that strike once there. % stands for the action.
 PHASES=(
-    "opening the device|% on=CreateContext nth=1"
-    "checking the event clock|% on=Kernel kernel=clsweep_spin nth=1"
-    "setting up|% on=CreateKernel nth=2"
-    "building the kernel|% on=BuildProgram nth=2"
-    "warming up|% on=NDRange kernel=clsweep_store nth=1"
-    "sampling|mark on=WriteBuffer size=$BYTES; % then on=NDRange nth=1"
-    "verifying|% on=ReadBuffer size=$BYTES nth=1"
-    "releasing resources|% on=ReleaseKernel kernel=clsweep_store nth=1"
+    "opening the device, in clCreateContext|% on=CreateContext nth=1"
+    "checking the event clock, in clEnqueueNDRangeKernel|% on=NDRange kernel=clsweep_spin nth=1"
+    "setting up, in clCreateKernel|% on=CreateKernel nth=2"
+    "building the kernel, in clBuildProgram|% on=BuildProgram nth=2"
+    "warming up, in clEnqueueNDRangeKernel|% on=NDRange kernel=clsweep_store nth=1"
+    "sampling, in clEnqueueNDRangeKernel|mark on=WriteBuffer size=$BYTES; % then on=NDRange nth=1"
+    "verifying, in clEnqueueReadBuffer|% on=ReadBuffer size=$BYTES nth=1"
+    "releasing resources, in clReleaseKernel|% on=ReleaseKernel kernel=clsweep_store nth=1"
 )
 
 # strikes ACTION STATUS DETAIL PHASE_ENTRY [OPTION...]
 strikes() {
-    local rules=${4#*|}
+    local rules=${4#*|} library=
+    [[ $1 != crash ]] || library=", at an address in libfault_layer.so"
     faulty 1 "${rules/\%/$1}" "${TWO_POINTS[@]}" "${@:5}"
     same "$(list status)" "$2 ok"
-    same "$(column out.csv detail | head -1)" "the worker $3 while ${4%|*}"
+    same "$(column out.csv detail | head -1)" "the worker $3 while ${4%|*}$library"
     has_ended "$(process_of "${1%=*}")"
 }
 
-@test "a crash in any phase names the signal and the phase" {
+@test "a crash in any phase names the signal, the phase, the call and the library" {
     for phase in "${PHASES[@]}"; do
         strikes crash crash "was killed by SIGSEGV (Segmentation fault)" "$phase"
     done
@@ -71,7 +72,7 @@ strikes() {
 
 @test "trouble in closing the device is told, and costs no row" {
     faulty 0 "crash on=ReleaseContext" "${FILL[@]}" --samples 1
-    contains "$stderr" "the worker was killed by SIGSEGV (Segmentation fault) while closing"
+    contains "$stderr" "the worker was killed by SIGSEGV (Segmentation fault) while closing, in clReleaseContext, at an"
     faulty 0 "hang on=ReleaseContext" "${FILL[@]}" --samples 1 --timeout "$PATIENCE"
     contains "$stderr" "the worker stopped answering while closing"
     has_ended "$(process_of hang)"
@@ -114,6 +115,7 @@ strikes() {
 @test "a crash or a hang while devices are listed is explained" {
     faulty 3 "crash on=GetDeviceIDs" "${FILL[@]}"
     contains "$stderr" "driver crashed while devices were being listed: the worker was killed by SIGSEGV"
+    contains "$stderr" "(Segmentation fault), in clGetDeviceIDs, at an address in libfault_layer.so."
     contains "$stderr" "The last platform reached was Portable Computing Language."
     contains "$stderr" OCL_ICD_VENDORS
     faulty 3 "hang on=GetPlatformIDs" "${FILL[@]}" --timeout "$PATIENCE"

@@ -67,7 +67,7 @@ END
     x86_64-w64-mingw32-objdump -p bin/clsweep-fill.exe | grep -oE '\bcl[A-Z]\w+' | sort -u |
         sed 's/.*/void &(void) { *(volatile int *)8 = 0; }/' | x86_64-w64-mingw32-gcc-win32 -x c -shared -o bin/OpenCL.dll -
     WINEDLLOVERRIDES+=";opencl=n" run -3 wine bin/clsweep.exe fill --timeout "$PATIENCE"
-    contains "$output" "the worker was killed by an access violation (0xC0000005)"
+    contains "$output" "the worker was killed by an access violation (0xC0000005), in clGetPlatformIDs, at an address in OpenCL.dll"
     rm bin/OpenCL.dll
     WINEDLLOVERRIDES+=";opencl=n" run -3 wine bin/clsweep.exe fill
     contains "$output" "most likely OpenCL.dll"
