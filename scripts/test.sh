@@ -40,6 +40,9 @@ tidy() {
 stage_format() {
     sources \( -name '*.[ch]' -o -name '*.cu' \) | xargs clang-format --dry-run --Werror
     sources \( -name '*.sh' -o -name '*.bash' -o -name '*.bats' \) | xargs shellcheck -x .ci/run
+    # No modules include each other in a circle, at which tsort fails.
+    sources -name '*.[ch]' | xargs grep -o '^#include ".*\.h"' |
+        sed -E 's,^(common|tools|bench)/,,; s/\.[ch]:#include "/ /; s/\.h"$//' | tsort >/dev/null
 }
 
 stage_lint() {

@@ -1,7 +1,7 @@
 // The points of one device, matched between the sides, with the repeats that each has and wants.
 #pragma once
 
-#include "ab/sides.h"
+#include "ab/side.h"
 #include "base/numbering.h"
 #include "run/job.h"
 #include "run/row.h"

@@ -4,9 +4,8 @@
 
 #include <stdio.h>
 
+#include "ab/side.h"
 #include "record/result.h"
-
-enum { SIDE_A, SIDE_B, SIDE_COUNT };
 
 typedef struct {
     string_list environments[SIDE_COUNT]; // NAME=VALUE

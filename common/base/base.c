@@ -1,53 +1,29 @@
 #include "base/base.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "os/basics.h"
 
-static const char *program_name = "clsweep";
+static const char *current_name = "clsweep";
 
 void program_start(const char *name) {
     static bool started;
-    program_name = name;
+    current_name = name;
     if (!started) {
         os_start_program();
     }
     started = true;
 }
 
-__attribute__((format(printf, 1, 0))) static void complain_with(const char *format, va_list args) {
-    text message = {0};
-    text shown = {0};
-    text_vprintf(&message, format, args);
-    text_add_clean(&shown, text_string(&message));
-    fprintf(stderr, "%s: %s\n", program_name, text_string(&shown));
-    text_free(&message);
-    text_free(&shown);
-}
-
-void complain(const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    complain_with(format, args);
-    va_end(args);
-}
-
-_Noreturn void die(exit_status status, const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    complain_with(format, args);
-    va_end(args);
-    fflush(NULL);
-    _Exit((int)status);
+const char *program_name(void) {
+    return current_name;
 }
 
 static void *or_out_of_memory(void *memory) {
     if (!memory) {
-        fprintf(stderr, "%s: out of memory\n", program_name);
+        fprintf(stderr, "%s: out of memory\n", current_name);
         _Exit(EXIT_UNAVAILABLE);
     }
     return memory;

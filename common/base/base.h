@@ -31,6 +31,7 @@ typedef enum {
 // First call of every main. Names the program in messages, and fixes numbers to the C locale and
 // text to UTF-8, whatever the environment or a driver chooses. A later call only renames it.
 void program_start(const char *name);
+const char *program_name(void);
 
 // Prints "program: message" on standard error, with control characters made visible.
 void complain(const char *format, ...) PRINTF_LIKE(1);

@@ -1,7 +1,7 @@
 // A command line described to people: as --help, as a manual page, and as shell completion.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/command_line.h"
 
 // --help and --version, which every command has. Their `parse` is NULL.
 extern const option HELP_OPTIONS[];

@@ -1,24 +1,7 @@
-// A command's options as one table, which drives parsing, --help, the manual page and completion.
+// Parses a command line by its table.
 #pragma once
 
-#include "base/text.h"
-
-typedef struct option_entry option;
-
-// Stores `value` in self->target. On refusal, says in `problem` what the option takes: "a whole
-// number from 1 to 9".
-typedef bool (*option_parser)(const option *self, const char *value, text *problem);
-
-struct option_entry {
-    const char *name;
-    char letter;            // or 0
-    const char *value_name; // NULL for a flag; FILE and FOLDER complete as such
-    const char *help;
-    option_parser parse;
-    void *target;
-    const char *choices; // words to complete, separated by spaces
-    int64_t least, most; // for option_count
-};
+#include "cli/command_line.h"
 
 // Parsers, by the type of their target.
 bool option_flag(const option *self, const char *value, text *problem);    // bool
@@ -34,21 +17,6 @@ bool option_seconds(const option *self, const char *value, text *problem); // in
 
 // The position of `word` among space-separated `choices`, in any letter case, or -1.
 int choice_index(const char *choices, const char *word);
-
-typedef struct {
-    const char *title;
-    const option *options; // ends with {0}
-} option_group;
-
-typedef struct {
-    const char *name;            // as typed: "clsweep-fill", "clsweep best"
-    const char *operands;        // "FILE...", or NULL when it takes none
-    const char *summary;         // one line
-    const char *const *examples; // pairs of command and purpose; ends with NULL
-    const char *description;     // paragraphs between empty lines; indented lines stay as they are
-    const char *operand_choices; // words to complete; NULL completes file names
-    const option_group *groups;  // ends with {0}
-} command_line;
 
 // Applies the options in argv[1...] and returns the operands, which the caller frees. Exits after
 // --help or --version, and with EXIT_BAD_INPUT after naming a mistake.

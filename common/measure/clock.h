@@ -1,7 +1,7 @@
 // Reads the event clock, and decides whether to believe it.
 #pragma once
 
-#include "opencl/session.h"
+#include "opencl/scope.h"
 
 typedef struct {
     int64_t first_start_ns, last_end_ns;

@@ -5,6 +5,7 @@
 
 #include "measure/statistics.h"
 #include "opencl/discover.h"
+#include "opencl/opening.h"
 #include "opencl/ring.h"
 #include "os/os.h"
 

@@ -2,7 +2,7 @@
 // commands that work on them. Offsets count from the end of the first guard band.
 #pragma once
 
-#include "opencl/session.h"
+#include "opencl/scope.h"
 #include "patterns/pattern.h"
 
 struct buffer {

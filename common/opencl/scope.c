@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "opencl/session.h"
-
 bool scope_ok(const scope *s) {
     return s->failure.status == STATUS_OK;
 }
@@ -85,6 +83,35 @@ void scope_await_events(scope *s) {
 void scope_drop_events(scope *s) {
     while (s->event_count > 0) {
         drop_event(s, &s->events[--s->event_count]);
+    }
+}
+
+static cl_int create_queue(session *self, size_t which) {
+    cl_int code = CL_SUCCESS;
+    self->queues[which] = CALL(clCreateCommandQueue, self->context, self->id,
+                               self->profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    return code;
+}
+
+cl_command_queue session_queue(scope *s, size_t which) {
+    session *const self = s->session;
+    if (scope_ok(s) && !self->queues[which]) {
+        cl_int code = create_queue(self, which);
+        // Some drivers refuse profiling. Their rows use the host's clock.
+        if (which == 0 && (code == CL_INVALID_QUEUE_PROPERTIES || code == CL_INVALID_VALUE)) {
+            self->profiling = false;
+            code = create_queue(self, which);
+        }
+        scope_check(s, code, "clCreateCommandQueue");
+    }
+    return self->queues[which];
+}
+
+void session_drain(scope *s) {
+    for (size_t i = 0; s->session && i < QUEUE_COUNT; i++) {
+        if (s->session->queues[i]) {
+            CHECK_ANYWAY(s, clFinish, s->session->queues[i]);
+        }
     }
 }
 

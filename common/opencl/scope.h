@@ -2,11 +2,8 @@
 // nothing once it has failed, so set-up reads as straight-line code.
 #pragma once
 
-#include "device/device.h"
-#include "opencl/api.h"
-#include "record/outcome.h"
+#include "opencl/session.h"
 
-typedef struct session session;
 typedef struct scope scope;
 
 typedef void (*releaser)(scope *s, void *resource);
@@ -58,6 +55,12 @@ void scope_await(scope *s, cl_event *event);
 // Waits for the timed commands. Their events stay until scope_drop_events.
 void scope_await_events(scope *s);
 void scope_drop_events(scope *s);
+
+// One of the session's queues, which is made when first asked for.
+cl_command_queue session_queue(scope *s, size_t which);
+
+// Waits until no command is running, also after a failure.
+void session_drain(scope *s);
 
 // Drains the queues, then releases everything in reverse order.
 void scope_close(scope *s);

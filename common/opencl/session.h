@@ -1,7 +1,9 @@
 // One device, opened once for many points: its context and queues, and what points reuse.
 #pragma once
 
-#include "opencl/scope.h"
+#include "device/device.h"
+#include "opencl/api.h"
+#include "record/outcome.h"
 
 enum { QUEUE_COUNT = 2, RING_SLOTS = 4, CACHED_PROGRAMS = 64 };
 
@@ -14,7 +16,7 @@ typedef struct {
 } cached_program;
 
 // Starts as {device, observer}. The host's session never has a context.
-struct session {
+typedef struct session {
     const device_info *device;
     observer observer;
     phase now;
@@ -35,16 +37,7 @@ struct session {
     int64_t long_run_ns;                    // long enough for the host's delays not to matter
     bool lacked_room_for_clock;
     uint32_t checks; // of runs, so far
-};
-
-// Opens the scope's session unless it is open.
-void session_open(scope *s);
-void session_close(session *self);
-
-cl_command_queue session_queue(scope *s, size_t which);
-
-// Waits until no command is running, also after a failure.
-void session_drain(scope *s);
+} session;
 
 // Tell the observer of a new phase, and of a step within the current one.
 void session_enter(session *self, phase next);

@@ -1,4 +1,8 @@
+#include "sweep/expression.h"
 #include "sweep/instruction.h"
+
+// At each depth, one value can wait for each level of precedence, and one for a call.
+enum { STACK_VALUES = (MOST_EXPRESSION_DEPTH + 1) * (PRECEDENCE_LEVELS + 1) };
 
 static evaluation divide(opcode op, int64_t a, int64_t b, int64_t *out) {
     if (b == 0) {

@@ -1,4 +1,6 @@
 // Precedence climbing, which writes code for the stack machine as it reads.
+#include "sweep/expression.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The code of a stack machine, which expression.c writes and evaluation.c runs.
 #pragma once
 
-#include "sweep/expression.h"
+#include <stdint.h>
 
 typedef enum {
     // These push their operand, or the value of the name that it numbers.
@@ -44,8 +44,4 @@ struct instruction {
     int64_t operand;
 };
 
-// At each depth, one value can wait for each level of precedence, and one for a call.
-enum {
-    PRECEDENCE_LEVELS = 10,
-    STACK_VALUES = (MOST_EXPRESSION_DEPTH + 1) * (PRECEDENCE_LEVELS + 1)
-};
+enum { PRECEDENCE_LEVELS = 10 };

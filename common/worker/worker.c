@@ -5,6 +5,7 @@
 
 #include "measure/measurement.h"
 #include "opencl/discover.h"
+#include "opencl/opening.h"
 #include "os/os.h"
 
 // The samples of a point that has been visited and not yet measured.

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "dataset/point.h"
-#include "dataset/repeat.h"
 
 #define RANKING_COLUMNS                                                                            \
     "benchmark variant bytes global_size local_size unroll vector_width pattern_bytes "            \

@@ -1,10 +1,11 @@
 // Pools the repeats of a measurement, and ranks measurements.
+#include "dataset/pool.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "dataset/point.h"
-#include "dataset/repeat.h"
 
 enum { MEDIAN, CI_LOW, CI_HIGH, STDDEV = 6 }; // places in TIMINGS
 
