@@ -29,8 +29,8 @@ VECTORISED static void generate_set(const pattern *self, uint64_t first, size_t 
     }
 }
 
-VECTORISED static void generate_sums(const pattern *self, uint64_t first, size_t count,
-                                     uint32_t *out) {
+VECTORISED static void generate_pass_sums(const pattern *self, uint64_t first, size_t count,
+                                          uint32_t *out) {
     const point *const p = self->context;
     const uint32_t width = (uint32_t)p->width;
     const uint32_t steps = (uint32_t)p->unroll / PARTS;
@@ -112,8 +112,8 @@ static void setup(trial *t, void *state) {
     const point *const p = t->p;
     trial_build(t, "clsweep_cache");
     trial_add_buffer(t, trial_input(t, MEMORY_DEVICE, p->size, (pattern){generate_set}));
-    trial_add_buffer(
-        t, trial_output(t, MEMORY_DEVICE, 4 * p->global, (pattern){generate_sums, .context = p}));
+    trial_add_buffer(t, trial_output(t, MEMORY_DEVICE, 4 * p->global,
+                                     (pattern){generate_pass_sums, .context = p}));
     trial_add_uint(t, part_vectors(p));
 }
 

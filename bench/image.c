@@ -35,8 +35,8 @@ static int64_t stack_rows(const point *p) {
 }
 
 // What each work-item of `read` adds up. kernels/image.cl says which pixels it takes.
-VECTORISED static void generate_sums(const pattern *self, uint64_t first, size_t count,
-                                     uint32_t *out) {
+VECTORISED static void generate_pixel_sums(const pattern *self, uint64_t first, size_t count,
+                                           uint32_t *out) {
     const point *const p = self->context;
     const int shift = row_shift(p);
     const uint32_t rows = (uint32_t)stack_rows(p);
@@ -133,7 +133,7 @@ static void setup_read(trial *t, void *state) {
     const point *const p = t->p;
     s->pixels = trial_input(t, MEMORY_DEVICE, p->size, pattern_random(SEED));
     buffer *const sums =
-        trial_output(t, MEMORY_DEVICE, 4 * p->global, (pattern){generate_sums, .context = p});
+        trial_output(t, MEMORY_DEVICE, 4 * p->global, (pattern){generate_pixel_sums, .context = p});
     setup_picture(t, s);
     trial_add_buffer(t, sums);
     store_pixels(t, s);

@@ -17,6 +17,11 @@ foreach(source IN LISTS unit_sources)
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
+# scripts/fuzz.sh links these. Compiling them here keeps them in step with the code.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz_targets OBJECT ${fuzz_sources})
+target_link_libraries(fuzz_targets PRIVATE kernel_benchmark clsweep_harness)
+
 file(GLOB command_tests CONFIGURE_DEPENDS commands/*.bats)
 foreach(source IN LISTS command_tests)
   get_filename_component(name "${source}" NAME_WE)

@@ -116,7 +116,7 @@ static uint64_t scalar_at(const filling *self, const scalar_type *type, uint32_t
     if (self->kind == FILL_RANGE) {
         return random_in_range(self, type, seed, index);
     }
-    if (self->kind == FILL_COUNTING) {
+    if (self->values.length == 0) { // FILL_COUNTING
         return type->kind == KIND_REAL ? scalar_from_real(type, (double)index) : index;
     }
     return scalar_load(type,

@@ -61,8 +61,8 @@ static bool matches(const parameter *p, const argument *a) {
             ? p->space == CL_KERNEL_ARG_ADDRESS_LOCAL
             : p->space == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
                   (p->space == CL_KERNEL_ARG_ADDRESS_CONSTANT && a->role == ROLE_IN);
-    return right_space &&
-           (!p->is_plain || a->role == ROLE_STRUCT || is_same_but_for_sign(p->element.scalar, a->type.scalar));
+    return right_space && (!p->is_plain || a->role == ROLE_STRUCT ||
+                           is_same_but_for_sign(p->element.scalar, a->type.scalar));
 }
 
 static void add_declaration(text *out, const parameter *p) {

@@ -36,7 +36,7 @@ int64_t extent_total(const extent *e) {
 
 void extent_add(text *out, const extent *e) {
     text_add(out, e->dimensions == 0 ? "auto" : "");
-    for (int i = 0; i < e->dimensions; i++) {
+    for (int i = 0; i < e->dimensions && i < (int)COUNT_OF(e->size); i++) {
         text_printf(out, "%s%" PRId64, i > 0 ? "x" : "", e->size[i]);
     }
 }

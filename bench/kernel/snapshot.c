@@ -72,12 +72,13 @@ void snapshot_add_up(snapshot *self) {
     // Halves would soon add up to infinity.
     const scalar_type *const type =
         real ? scalar_type_of(KIND_REAL, MAX(self->type->bytes, 4)) : self->type;
-    snapshot_free(self);
-    *self = snapshot_make(type, type->bytes, false);
-    scalar_store(type, real ? scalar_from_real(type, sum) : bits, self->data);
-    if (snapshot_at(self, 0) == 0) {
-        snapshot_mark_blank(self, 0);
+    snapshot total = snapshot_make(type, type->bytes, false);
+    scalar_store(type, real ? scalar_from_real(type, sum) : bits, total.data);
+    if (snapshot_at(&total, 0) == 0) {
+        snapshot_mark_blank(&total, 0);
     }
+    snapshot_free(self);
+    *self = total;
 }
 
 static bool has_blanks(const snapshot *self, int64_t first, int64_t count) {

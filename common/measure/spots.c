@@ -52,11 +52,12 @@ static void each_spot(scope *s, const expectation *outputs, size_t count, uint32
             spot one = spot_of(e, i, serial);
             if (memory_is_host_side(e->range.buffer->kind)) {
                 one.bytes = buffer_memory(e->range.buffer) + one.range.offset;
-            } else {
+                step(s, &one, serial);
+            } else if (slot) {
                 one.bytes = slot;
                 slot += SLOT_BYTES;
+                step(s, &one, serial);
             }
-            step(s, &one, serial);
         }
     }
     scope_await_events(s);

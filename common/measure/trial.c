@@ -35,7 +35,7 @@ void trial_build(trial *t, const char *name) {
     t->kernel = kernel_build(&t->cl, text_string(&written), t->planned->build_options, name, shape);
     text_free(&written);
     if (t->p->store == STORE_NON_TEMPORAL &&
-        kernel_beside(&t->cl, &t->kernel, "clsweep_lacks_non_temporal", shape).handle) {
+        !kernel_beside(&t->cl, &t->kernel, "clsweep_has_non_temporal", shape).handle) {
         scope_fail(&t->cl, STATUS_SKIPPED, "the device's compiler has no non-temporal stores");
     }
 }

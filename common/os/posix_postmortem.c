@@ -43,7 +43,7 @@ static void name_library(int signal_number) {
         const bool in_libc =
             strncmp(name, "libc.so", 7) == 0 || strncmp(name, "libpthread", 10) == 0;
         if (past_handler && !in_libc) {
-            memcpy(library_name, name, MIN(strlen(name), library_name_size - 1));
+            strncpy(library_name, name, library_name_size - 1);
             break;
         }
         past_handler |= in_libc;

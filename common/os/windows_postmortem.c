@@ -1,5 +1,6 @@
 #include "os/postmortem.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "os/windows_api.h"
@@ -32,7 +33,7 @@ static LONG WINAPI name_library(EXCEPTION_POINTERS *exception) {
                            exception->ExceptionRecord->ExceptionAddress, &module) &&
         GetModuleFileNameA(module, path, sizeof path) && strrchr(path, '\\')) {
         const char *const name = strrchr(path, '\\') + 1;
-        memcpy(library_name, name, MIN(strlen(name), library_name_size - 1));
+        snprintf(library_name, library_name_size, "%s", name);
     }
     return earlier_filter ? earlier_filter(exception) : EXCEPTION_EXECUTE_HANDLER;
 }

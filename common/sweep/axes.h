@@ -62,11 +62,11 @@ typedef struct {
     const char *words; // in place of numbers
     // Bytes may be `large` or a percentage, and a group `auto` or `all`.
     enum { COUNTS_PLAIN, COUNTS_BYTES, COUNTS_GROUP } counts;
+    // It says what is computed, and not how. Each combination of such axes is one problem.
+    bool states_problem;
     // For an axis that a benchmark makes from its own options, such as a macro. Every variant goes
     // through all of the values, a point holds their position, and the plan spells them.
     const string_list *values;
-    // It says what is computed, and not how. Each combination of such axes is one problem.
-    bool states_problem;
 } axis;
 
 extern const axis AXES[AXIS_OWN];

@@ -141,4 +141,6 @@ skips() {
     contains "$(list command)" "--store non-temporal"
     contains "$("${SQUARE[@]}" --variant device --store non-temporal --emit-source)" \
         "vectors) STORE(out[AT(3)], in[AT(3)] * in[AT(3)]);"
+    faulty 4 "mark on=BuildProgram nth=2; fail=-46 then on=CreateKernel nth=2" "${MEMSET[@]}" --variant blocked --store non-temporal
+    same "$(list status): $(list detail)" "skipped: the device's compiler has no non-temporal stores"
 }

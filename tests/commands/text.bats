@@ -84,6 +84,6 @@ is_harmless() {
         contains "$stderr" "1.57 GB/s"
         faulty 1 "setlocale on=GetPlatformIDs; mark on=ReleaseKernel kernel=saxpy; drop then on=NDRange" \
             "${german[@]}" "${SAXPY[@]}" --local 32,64 --samples 1 $mode
-        contains "$(list detail)" ", found 0."
+        contains "$(list detail)" "expected 2.15221977, found nothing written"
     done
 }
