@@ -125,6 +125,12 @@ ROWS
     done
 }
 
+@test "a roofline needs neither a kernel nor a cache" {
+    whole_device 1 >a.csv
+    clsweep plot a.csv --where benchmark=compute,stream
+    contains "$(words test-gpu-roofline.svg)" "memory-read: 3100 GB/s"
+}
+
 @test "a benchmark that nothing declares is drawn in its own unit" {
     printf 'bytes=%s;local_size=%s;figure=%s\n' 1024 1 8 2048 1 9 2048 2 5 2048 4 7 >points
     results benchmark=new variant=new data= unit=GOP/s global_size=8 <points >rate.csv
