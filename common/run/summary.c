@@ -24,7 +24,7 @@ static const struct {
      "overhead is much of the time. For a bandwidth, give it more work."},
     {NOTE_NOISY, "the median is uncertain by over 5%. Stop other work, or raise --sample-time."},
     {NOTE_UNVERIFIED,
-     "there was nothing to hold the output against. Name a file of expected output."},
+     "its output is what the other points must match. To check it too, name an expected file."},
 };
 
 static int64_t failures_in(const tally *t) {
