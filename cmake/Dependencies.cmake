@@ -6,7 +6,7 @@ endfunction()
 
 find_package(OpenCL QUIET)
 if(NOT OpenCL_FOUND)
-  clsweep_missing("The OpenCL headers or loader were" ocl-icd-opencl-dev ocl-icd-devel)
+  clsweep_missing("The OpenCL headers or loader were" ocl-icd-opencl-dev "'pkgconfig(OpenCL)'")
 endif()
 
 # libcsv ships neither a pkg-config nor a CMake file, and Jansson no CMake file.
