@@ -3,7 +3,7 @@
 #
 #   scripts/test.sh [format] [lint] [tests] [sanitize] [windows] [exhaustive]
 #
-# The first four are the default. docs/install.md says what each does.
+# The first four are the default. tests/README.md says what each does.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/packages.bash

@@ -1,30 +1,89 @@
 #!/usr/bin/env bats
-# Runs the docs. A page's `sh` blocks run in order in one folder, under `set -e`; its `console`
-# blocks need hardware or software that a test cannot count on.
+# Runs the docs, and holds them against the programs. tests/README.md says which blocks are run.
+# shellcheck disable=SC2016 # the backquotes are Markdown's
 
 load common
+
+PAGES=("$ROOT"/README.md "$ROOT"/tests/README.md "$ROOT"/docs/*.md)
 
 # blocks LANGUAGE FILE
 blocks() {
     awk -v opening="\`\`\`$1" '/^```/ { inside = $0 == opening; next } inside' "$2"
 }
 
+# prose FILE: what is in no block.
+prose() {
+    awk '/^ *```/ { inside = !inside; next } !inside' "$1"
+}
+
+# anchors FILE: its headings, as GitHub spells them in a link.
+anchors() {
+    prose "$1" | sed -n 's/^#\+ //p' | tr '[:upper:] ' '[:lower:]-' | tr -cd '[:alnum:]_\n-'
+}
+
 @test "every page's examples run" {
-    for page in "$ROOT"/docs/*.md; do
-        folder=$(basename "$page" .md)
-        mkdir "$folder"
-        cp -r "$ROOT/examples" "$folder"
-        blocks sh "$page" >"$folder.sh"
-        echo "running $folder"
-        (cd "$folder" && HOME=$PWD bash -e -o pipefail "../$folder.sh" </dev/null >../log 2>&1) || {
-            tail -n 20 log
+    export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} # kernels that other tests have compiled
+    for page in "${PAGES[@]}"; do
+        folder=${page#"$ROOT/"}
+        folder=${folder%.md}
+        mkdir -p "$folder"
+        cp -r "$ROOT"/{examples,results} "$folder"
+        ln -s "$BUILD" "$folder/build-test"
+        echo "running $page"
+        (cd "$folder" && HOME=$PWD bash -e -o pipefail <(blocks sh "$page") </dev/null >log 2>&1) || {
+            tail -n 20 "$folder/log"
             false
         }
     done
     # The GNU parallel recipe gathered a file for each host, and ranked them.
-    same "$(cd fleet && echo node*.csv)" "node1.csv node2.csv node3.csv"
-    same "$(distinct fleet/node2.csv host) $(distinct fleet/node2.csv status)" "node2 ok"
-    contains "$(cat fleet/ranking.txt)" node3
+    cd docs
+    same "$(cd sweeping && echo node*.csv)" "node1.csv node2.csv node3.csv"
+    same "$(distinct sweeping/node2.csv host) $(distinct sweeping/node2.csv status)" "node2 ok"
+    contains "$(cat sweeping/ranking.txt)" node3
+    # The examples that are meant to find something did.
+    same "$(cd compare && clsweep compare node*.csv --baseline median --columns host --no-header | sed -n 1p)" node3
+    contains "$(ls kernel/outputs)" wrong
+    contains "$(cat ../tests/README/log)" $'8192,wrong\n16384,crash\n32768,ok'
+}
+
+@test "every block is run, is marked as not run, or holds no command" {
+    same "$(awk -v mark="# Not run by the docs' tests" '
+        function complain(what) { print FILENAME ":" FNR ": " what }
+        /^ *```/ {
+            if (!language && $0 !~ /^```(sh|console|text|c|opencl|cmake)$/) complain("an unknown or indented block")
+            language = language ? "" : $0
+            first = FNR + 1
+            next
+        }
+        language == "```console" && FNR == first && index($0, mark) != 1 { complain("no mark") }
+        language == "```text" && /^\$ / { complain("a command among output") }
+        !language && previous == "" && /^    / { complain("an indented block") }
+        { previous = $0 }' "${PAGES[@]}")" ""
+}
+
+@test "every link leads to a file and a heading" {
+    for page in "${PAGES[@]}"; do
+        for link in $(prose "$page" | grep -oP '\]\(\K(?!https?:)[^)]+'); do
+            target=$page
+            [[ $link == '#'* ]] || target=${page%/*}/${link%#*}
+            if [[ ! -e $target ]] || { [[ $link == *'#'* ]] && ! anchors "$target" | grep -qxF -- "${link#*#}"; }; then
+                echo "$page: $link"
+            fi
+        done
+    done >broken
+    same "$(cat broken)" ""
+}
+
+@test "every option that the text names is in some help" {
+    for command in $(clsweep --help | grep -oP '^    \K[a-z]+'); do
+        clsweep "$command" --help
+    done | grep -oP -- '--[a-z][a-z-]*' >known
+    printf '%s\n' --exclusive --times >>known # Slurm's, and that of the architecture page's example
+    for page in "${PAGES[@]}"; do
+        prose "$page" | grep -oP '`(clsweep[^`]*|--[^`]*)`' || true
+    done | grep -oP -- '--[a-z][a-z-]*' | sort -u >named
+    contains "$(cat named)" --resume
+    same "$(grep -vxFf known named)" ""
 }
 
 @test "the CSV page has every column, and the README every page" {
@@ -40,8 +99,11 @@ blocks() {
     mkdir copy
     cp -r "$ROOT"/{CMakeLists.txt,README.md,bench,cmake,common,docs,examples,kernels,plots,tools} copy
     page=$ROOT/docs/architecture.md
-    blocks c "$page" >copy/bench/negate.c
+    blocks c "$page" | sed '/"summary\/answers.h"/,$d' >copy/bench/negate.c
     blocks opencl "$page" >copy/kernels/negate.cl
+    blocks c "$page" | sed -n '/"summary\/answers.h"/,$p' >answers.c
+    grep -q negate_answers answers.c
+    cc -std=c11 -Werror -fsyntax-only -I copy/common answers.c
     sed -i "/^clsweep_suite/i $(blocks cmake "$page")" copy/bench/CMakeLists.txt
     cmake -S copy -B copy/build -DCMAKE_BUILD_TYPE=Debug -DCLSWEEP_WERROR=ON >/dev/null
     cmake --build copy/build -j 2 >/dev/null

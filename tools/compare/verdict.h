@@ -1,5 +1,5 @@
 // Whether the repeats of two sides differ, judged for a whole suite of points at once. It knows
-// nothing of rows or files. docs/results.md explains the rule.
+// nothing of rows or files. docs/method.md explains the rule.
 #pragma once
 
 #include "base/base.h"
