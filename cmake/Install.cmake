@@ -6,7 +6,10 @@ get_property(programs GLOBAL PROPERTY CLSWEEP_PROGRAMS)
 list(TRANSFORM programs PREPEND clsweep-)
 install(TARGETS clsweep ${programs} RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
-install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+# With what the pages link to, and the files that their examples read.
+install(DIRECTORY docs examples results DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES tests/README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/tests")
+install(FILES plots/devices.svg DESTINATION "${CMAKE_INSTALL_DOCDIR}/plots")
 
 # The programs write their own manuals, so they must be able to run here.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -23,7 +26,7 @@ set(CPACK_GENERATOR "TGZ;DEB")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The clsweep maintainers")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Times fills, kernels and transfers on any OpenCL device, checks every byte,
+    "Measures any OpenCL device and tunes kernels, checks every result,
 and writes one CSV row for each point, also when the driver crashes or hangs.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)

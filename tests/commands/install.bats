@@ -25,6 +25,13 @@ offered() (
     same "$(ls "$PREFIX/bin")" "$(ls "$BUILD/bin")"
 }
 
+@test "the installed manual has what its first example reads" {
+    cd "$PREFIX/share/doc/clsweep"
+    run -0 "$PREFIX/bin/clsweep" summary results/nvidia-h200.csv
+    contains "$output" memory-read
+    ls docs/measure.md examples/saxpy.cl tests/README.md plots/devices.svg
+}
+
 @test "every program has a help that opens with examples, and a clean manual page" {
     for program in "$PREFIX"/bin/*; do
         run -0 "$program" --help
