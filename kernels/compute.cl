@@ -43,10 +43,12 @@ WIDEN(16, 8)
 #define MULTIPLY_ADD JOIN(multiply_add_, WIDTH)
 #endif
 
-// A step can be undone, so no chain settles on a value that forgets the steps before. Narrow floats
-// and integers need a second vector for that.
+// A step can be undone, so no chain settles on a value that forgets the steps before. Integers need
+// a second vector for that. Halves must do without: reading it would cost a GPU a tenth of its rate.
 #if defined(FP32) || defined(FP64)
 #define ADVANCE(x, y) x = x * a + c, x = x * b + c
+#elif defined(FP16)
+#define ADVANCE(x, y) x = MULTIPLY_ADD(x, a, (lanes)(c)), x = MULTIPLY_ADD(x, b, (lanes)(c))
 #elif defined(INT32)
 #define ADVANCE(x, y) x = y * y + x, y = x * x + y
 #else

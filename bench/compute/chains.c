@@ -25,17 +25,14 @@ VECTORISED static void advance_fp64(void *x, void *y, size_t count, int64_t step
     }
 }
 
-// Each pair circles the origin at a distance of about 1000. All values are then multiples of 1/16
-// below 4096, so a float holds each sum exactly, and no half is subnormal.
 VECTORISED static void advance_fp16(void *x, void *y, size_t count, int64_t steps, const lane *k) {
+    (void)y;
     uint32_t *restrict const xs = x;
-    uint32_t *restrict const ys = y;
     const float a = half_value(k[0].word);
     const float b = half_value(k[1].word);
     for (int64_t step = 0; step < steps; step++) {
         for (size_t i = 0; i < count; i++) {
-            xs[i] = halves_multiply_add(ys[i], a, xs[i]);
-            ys[i] = halves_multiply_add(xs[i], b, ys[i]);
+            xs[i] = halves_multiply_add(halves_multiply_add(xs[i], a, k[2].word), b, k[2].word);
         }
     }
 }
@@ -71,8 +68,7 @@ VECTORISED static void advance_int8(void *x, void *y, size_t count, int64_t step
     }
 }
 
-// Floats start from 1 to 2, and gain c / 2 at each step. Halves start from 512 to 1024, with either
-// sign, and their factors are 0.5 and -0.5.
+// Floats gain c / 2 at each step. They start from 1 to 2, and halves from -2047 to -1024.
 const arithmetic ARITHMETICS[ARITHMETIC_COUNT] = {
     [FP32] = {"FP32", "float", 4, 2, .constants = {{.fp32 = -2}, {.fp32 = -0.5F}, {.fp32 = 0.3F}},
               .random_bits = {0x007fffff, 0x007fffff}, .fixed_bits = {0x3f800000, 0x3f800000},
@@ -80,8 +76,9 @@ const arithmetic ARITHMETICS[ARITHMETIC_COUNT] = {
     [FP64] = {"FP64", "double", 8, 2, .constants = {{.fp64 = -2}, {.fp64 = -0.5}, {.fp64 = 0.3}},
               .random_bits = {UINT32_MAX, 0x000fffff}, .fixed_bits = {0, 0x3ff00000},
               .advance = advance_fp64},
-    [FP16] = {"FP16", "uint", 4, 4, true, .constants = {{.word = 0x38003800}, {.word = 0xb800b800}},
-              .random_bits = {0x83ff83ff, 0x83ff83ff}, .fixed_bits = {0x60006000, 0x60006000},
+    [FP16] = {"FP16", "uint", 4, 4,
+              .constants = {{.word = 0xc000c000}, {.word = 0xb800b800}, {.word = 0x40004000}},
+              .random_bits = {0x03ff03ff, 0x03ff03ff}, .fixed_bits = {0xe400e400, 0xe400e400},
               .advance = advance_fp16},
     [INT32] = {"INT32", "uint", 4, 2, true, .random_bits = {UINT32_MAX, UINT32_MAX},
                .advance = advance_int32},

@@ -8,6 +8,9 @@ typedef enum { FP32, FP64, FP16, INT32, INT8, ARITHMETIC_COUNT } arithmetic_id;
 // Work-items take their chains' starts from a table of this many, so the host has few to follow.
 enum { CHAIN_STARTS = 64 };
 
+// A half gains 1 at each step, and cannot count past 2048.
+enum { MOST_STEPS = 65536, MOST_FP16_STEPS = 3072 };
+
 typedef union {
     float fp32;
     double fp64;

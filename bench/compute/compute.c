@@ -9,7 +9,7 @@
 extern const char compute_cl[], compute_matrix_cl[];
 
 enum { MATRIX = ARITHMETIC_COUNT }; // the other variants are the arithmetics
-enum { STEPS = AXIS_OWN, MOST_STEPS = 65536, MOST_CHAINS = 32 };
+enum { STEPS = AXIS_OWN, MOST_CHAINS = 32 };
 
 // The first of NVIDIA's compute capabilities to have each variant's PTX instruction.
 static const int64_t PTX_SINCE[] = {[FP16] = 53, [INT8] = 61, [MATRIX] = 80};
@@ -77,11 +77,14 @@ static void plan_point(plan *out) {
     }
     const int64_t unit_items = effort_on(out->device, (effort){8192, 256, 8});
     const int64_t items = unit_items * out->device->compute_units;
-    if (p->at[STEPS] == ABSENT) {
+    const int64_t most_steps = p->variant == FP16 ? MOST_FP16_STEPS : MOST_STEPS;
+    if (p->at[STEPS] > most_steps) {
+        plan_skip(out, "half precision can count at most %" PRId64 " steps", most_steps);
+    } else if (p->at[STEPS] == ABSENT) {
         const effort unit_instructions = {matrix ? 1 << 26 : 1 << 29, 1 << 24, 256};
         const int64_t steps =
             effort_on(out->device, unit_instructions) / unit_items / step_instructions(out);
-        p->at[STEPS] = MIN(plan_share(out, steps, items, loop_steps(out)), MOST_STEPS);
+        p->at[STEPS] = MIN(plan_share(out, steps, items, loop_steps(out)), most_steps);
     }
     plan_items(out, items);
     plan_buffer(out, MEMORY_DEVICE, 4 * p->global);
@@ -150,7 +153,8 @@ static const variant VARIANTS[] = {
 };
 
 static const grid DEFAULTS[] = {
-    {GPU_ONLY, NULL, {.width = "1", .unroll = "4", .local = "256"}},
+    {GPU_ONLY, "fp32 fp64 int32 int8 matrix", {.width = "1", .unroll = "4", .local = "256"}},
+    {GPU_ONLY, "fp16", {.width = "1", .unroll = "8", .local = "256"}},
     {GPU_ONLY | FULL_ONLY, NULL, {.width = "1", .unroll = "4", .local = "128,1024"}},
     {GPU_ONLY | FULL_ONLY, NULL, {.width = "4", .unroll = "2", .local = "256"}},
     {CPU_ONLY, "fp32", {.width = "16", .unroll = "12", .local = "16"}},

@@ -1,6 +1,4 @@
 // The host's side of clsweep-compute, which most machines have no device to check against.
-#include <stdlib.h>
-
 #include "compute/chains.h"
 #include "compute/half.h"
 #include "compute/matrix.h"
@@ -23,13 +21,14 @@ static void halves_round_to_nearest_even(void **state) {
 // A chain that settled, or came round again, would let a driver leave steps out unseen.
 static void every_step_changes_every_result(void **state) {
     (void)state;
-    static const int64_t FEWER[] = {8191, 8192 - 128, 4096};
     for (arithmetic_id id = 0; id < ARITHMETIC_COUNT; id++) {
         uint32_t all[CHAIN_STARTS];
         uint32_t some[CHAIN_STARTS];
-        chain_digests(id, 1, 4, 8192, all);
-        for (size_t i = 0; i < COUNT_OF(FEWER); i++) {
-            chain_digests(id, 1, 4, FEWER[i], some);
+        const int64_t steps = id == FP16 ? MOST_FP16_STEPS : 8192;
+        const int64_t fewer[] = {steps - 1, steps - 128, steps / 2};
+        chain_digests(id, 1, 4, steps, all);
+        for (size_t i = 0; i < COUNT_OF(fewer); i++) {
+            chain_digests(id, 1, 4, fewer[i], some);
             for (size_t item = 0; item < CHAIN_STARTS; item++) {
                 assert_int_not_equal(all[item], some[item]);
             }
@@ -37,23 +36,22 @@ static void every_step_changes_every_result(void **state) {
     }
 }
 
-// Devices may flush subnormal halves, and the host's sums are exact only in this range.
-static void halves_stay_where_every_device_agrees(void **state) {
+// Whole numbers need no rounding and are never subnormal, so every device agrees on them.
+static void halves_count_exactly_to_the_last_step(void **state) {
     (void)state;
     enum { LANES = 16 * CHAIN_STARTS };
-    uint32_t words[2 * LANES];
+    uint32_t before[LANES];
+    uint32_t after[LANES];
     const arithmetic *const kind = &ARITHMETICS[FP16];
     const pattern starts = chain_starts(FP16);
-    pattern_write(&starts, 0, sizeof words, words);
-    bool in_range = true;
-    for (int step = 0; step < 65536; step += 16) {
-        kind->advance(words, words + LANES, LANES, 16, kind->constants);
-        for (size_t i = 0; i < 2 * COUNT_OF(words); i++) {
-            const float sixteenths = 16 * half_value(words[i / 2] >> (i % 2 * 16));
-            in_range &= abs((int)sixteenths) < 16 * 4096 && sixteenths == (float)(int)sixteenths;
-        }
+    pattern_write(&starts, 0, sizeof before, before);
+    pattern_write(&starts, 0, sizeof after, after);
+    kind->advance(after, NULL, LANES, MOST_FP16_STEPS, kind->constants);
+    for (size_t i = 0; i < 2 * COUNT_OF(after); i++) {
+        const size_t shift = i % 2 * 16;
+        assert_int_equal(half_value(after[i / 2] >> shift) - half_value(before[i / 2] >> shift),
+                         MOST_FP16_STEPS);
     }
-    assert_true(in_range);
 }
 
 static void every_step_changes_every_tile(void **state) {
@@ -71,7 +69,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halves_round_to_nearest_even),
         cmocka_unit_test(every_step_changes_every_result),
-        cmocka_unit_test(halves_stay_where_every_device_agrees),
+        cmocka_unit_test(halves_count_exactly_to_the_last_step),
         cmocka_unit_test(every_step_changes_every_tile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
