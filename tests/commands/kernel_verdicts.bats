@@ -125,7 +125,8 @@ failures_fail_again() {
 }
 
 @test "--resume drops rows whose expected file, tolerance or bytes have changed" {
-    local again=(invert --global 4 --arg in:int:4:-1 --arg out:int:4:@expected -o out.csv --resume)
+    local again=(invert --global 4 --arg in:int:4:@ones --arg out:int:4:@expected -o out.csv --resume)
+    printf '\377%.0s' {1..16} >ones
     head -c 16 /dev/zero >expected
     sweep "${again[@]}"
     sweep "${again[@]}"
