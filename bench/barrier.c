@@ -9,7 +9,7 @@ enum { ALL_RETURN, NONE_RETURN, SOME_GROUPS_RETURN, NO_BARRIER };
 enum { SEED = 1, POISON = 0xa5 };
 
 typedef struct {
-    int64_t variant;
+    const point *p;
     buffer *group_sizes;
     uint32_t group_size; // as the kernel saw it, which with `auto` is known only afterwards
 } barrier_state;
@@ -29,9 +29,9 @@ static void generate_output(const pattern *self, uint64_t first, size_t count, u
     for (uint64_t item = first; item < first + count; item++) {
         const uint64_t group = item / s->group_size;
         const uint64_t mirrored = (group + 1) * s->group_size - 1 - item % s->group_size;
-        *out++ = returns(s->variant, group)
+        *out++ = returns(s->p->variant, group)
                      ? POISON * 0x01010101U
-                     : random_word(SEED, s->variant == NO_BARRIER ? item : mirrored);
+                     : random_word(SEED, s->p->variant == NO_BARRIER ? item : mirrored);
     }
 }
 
@@ -40,6 +40,37 @@ static void generate_group_sizes(const pattern *self, uint64_t first, size_t cou
     for (size_t i = 0; i < count; i++) {
         out[i] = ((const barrier_state *)self->context)->group_size;
     }
+}
+
+static const char *spell_returns(const pattern *self, spelling *out) {
+    return spell_function(out, "returns", "return %s;",
+                          self->seed == SOME_GROUPS_RETURN ? "i % 2"
+                          : self->seed == ALL_RETURN       ? "1"
+                                                           : "0");
+}
+
+static pattern who_returns(const point *p) {
+    return (pattern){generate_returns, (uint32_t)p->variant, .spell = spell_returns};
+}
+
+static const char *spell_group_sizes(const pattern *self, spelling *out) {
+    const point *const p = ((const barrier_state *)self->context)->p;
+    return spell_function(out, "group_size",
+                          p->local > 0 ? "return %" PRId64 ";"
+                                       : "return learned > 0 && %" PRId64
+                                         " %% learned == 0 ? learned : 1;",
+                          p->local > 0 ? p->local : p->global);
+}
+
+static const char *spell_output(const pattern *self, spelling *out) {
+    const point *const p = ((const barrier_state *)self->context)->p;
+    const pattern returning = who_returns(p);
+    const char *const size = spell_group_sizes(self, out);
+    return spell_function(out, "outcome",
+                          "const size_t size = %s(i), group = i / size;\n"
+                          "return %s(group) ? %#x : random_word(%d, %s);",
+                          size, spell_returns(&returning, out), POISON * 0x01010101U, SEED,
+                          p->variant == NO_BARRIER ? "i" : "(group + 1) * size - 1 - i % size");
 }
 
 static void plan_point(plan *out) {
@@ -66,10 +97,9 @@ static void source(const plan *planned, text *out) {
 static void setup(trial *t, void *state) {
     barrier_state *const s = state;
     const point *const p = t->p;
-    s->variant = p->variant;
+    s->p = p;
     trial_build(t, "clsweep_barrier");
-    const pattern who_returns = {generate_returns, (uint32_t)p->variant};
-    trial_add_buffer(t, trial_input(t, MEMORY_COPY_HOST_PTR, p->size, who_returns));
+    trial_add_buffer(t, trial_input(t, MEMORY_COPY_HOST_PTR, p->size, who_returns(p)));
     trial_add_buffer(t, trial_input(t, MEMORY_COPY_HOST_PTR, p->size, pattern_random(SEED)));
     buffer *const output = trial_buffer(t, MEMORY_USE_HOST_PTR, p->size);
     s->group_sizes = trial_buffer(t, MEMORY_DEVICE, p->size);
@@ -79,11 +109,11 @@ static void setup(trial *t, void *state) {
                     4 * (size_t)(p->local > 0 ? p->local : MIN(p->global, t->device->max_local)));
     // Where every group returns, only the sizes prove that the kernel ran.
     trial_expect(t, (expectation){whole(s->group_sizes),
-                                  {generate_group_sizes, .context = s},
+                                  {generate_group_sizes, .context = s, .spell = spell_group_sizes},
                                   .poison = POISON,
                                   .name = "the record of group sizes"});
     trial_expect(t, (expectation){whole(output),
-                                  {generate_output, .context = s},
+                                  {generate_output, .context = s, .spell = spell_output},
                                   .check_by = BY_MAPPING,
                                   .poison = POISON});
 }
@@ -94,14 +124,14 @@ static void learn_group_size(trial *t, void *state) {
     if (t->p->local > 0) {
         return;
     }
-    contents_fetch(&t->cl, (span){s->group_sizes, 0, sizeof s->group_size}, &s->group_size);
+    s->group_size = contents_learn(&t->cl, whole(s->group_sizes));
     if (s->group_size == 0 || t->p->global % s->group_size != 0) {
         scope_fail(
             &t->cl, STATUS_WRONG,
             "the record of group sizes is wrong from offset 0: expected a divisor of %" PRId64
             ", found 0x%08" PRIx32,
             t->p->global, s->group_size);
-    } else if (s->variant == SOME_GROUPS_RETURN && s->group_size == t->p->global) {
+    } else if (t->p->variant == SOME_GROUPS_RETURN && s->group_size == t->p->global) {
         scope_fail(&t->cl, STATUS_SKIPPED, "the driver made only one group, so some cannot return");
     }
 }

@@ -57,6 +57,26 @@ VECTORISED static void generate_pass_sums(const pattern *self, uint64_t first, s
     }
 }
 
+static const char *spell_set(const pattern *self, spelling *out) {
+    (void)self;
+    return spell_function(out, "working_set", "return (cl_uint)i * %#xU;", WORD_FACTOR);
+}
+
+static const char *spell_pass_sums(const pattern *self, spelling *out) {
+    const point *const p = self->context;
+    return spell_function(
+        out, "sums",
+        "const cl_uint steps = %" PRId64 ", part = %" PRId64 ", width = %" PRId64
+        ", side_by_side = %" PRIu32 ";\n"
+        "cl_uint place = i %% side_by_side, at = (((cl_uint)i - place) * steps + place) %% part, "
+        "sum = 0;\n"
+        "for (cl_uint step = 0; step < steps; step++, at = (at + side_by_side) %% part)\n"
+        "    sum += (8 * at + 28 * part) * width * width + 4 * width * (width - 1); "
+        "// the positions read\n"
+        "return %s(sum);",
+        p->unroll / PARTS, part_vectors(p), p->width, side_by_side(p), spell_set(self, out));
+}
+
 // Whole laps, so that a run does not start with what the last one has just read.
 static int64_t usual_bytes(const plan *planned, bool small) {
     const device_info *const device = planned->device;
@@ -111,9 +131,11 @@ static void setup(trial *t, void *state) {
     (void)state;
     const point *const p = t->p;
     trial_build(t, "clsweep_cache");
-    trial_add_buffer(t, trial_input(t, MEMORY_DEVICE, p->size, (pattern){generate_set}));
-    trial_add_buffer(t, trial_output(t, MEMORY_DEVICE, 4 * p->global,
-                                     (pattern){generate_pass_sums, .context = p}));
+    trial_add_buffer(
+        t, trial_input(t, MEMORY_DEVICE, p->size, (pattern){generate_set, .spell = spell_set}));
+    trial_add_buffer(
+        t, trial_output(t, MEMORY_DEVICE, 4 * p->global,
+                        (pattern){generate_pass_sums, .context = p, .spell = spell_pass_sums}));
     trial_add_uint(t, part_vectors(p));
 }
 

@@ -1,6 +1,4 @@
 // Does each host-pointer flag work, what does it cost, and is the memory shared or copied?
-#include <string.h>
-
 #include "measure/sharing.h"
 #include "measure/trial.h"
 #include "opencl/ring.h"
@@ -21,6 +19,11 @@ static void generate_inverted(const pattern *self, uint64_t first, size_t count,
     for (size_t i = 0; i < count; i++) {
         out[i] = ~random_word(self->seed, first + i);
     }
+}
+
+static const char *spell_inverted(const pattern *self, spelling *out) {
+    const pattern input = pattern_stamp(self->seed);
+    return spell_function(out, "inverted", "return ~%s(i);", input.spell(&input, out));
 }
 
 static void plan_point(plan *out) {
@@ -48,7 +51,7 @@ static void release(scope *s, void *state) {
 static void start_afresh(trial *t, void *state) {
     hostptr_state *const s = state;
     s->input = pattern_stamp(t->serial);
-    s->inverted = (pattern){generate_inverted, s->input.seed};
+    s->inverted = (pattern){generate_inverted, s->input.seed, .spell = spell_inverted};
     release(&t->cl, state);
     // malloc serves such a size with new pages, unless earlier points happen to have left it a
     // large enough hole. That would make a copy six times as fast.
@@ -61,18 +64,16 @@ static void start_afresh(trial *t, void *state) {
 
 static void create(trial *t, void *state) {
     hostptr_state *const s = state;
-    unsigned char *const pointer = buffer_memory(s->array.buffer) + s->array.offset;
-    buffer_create_object(&t->cl, &s->made, t->p->memory == MEMORY_ALLOC_HOST_PTR ? NULL : pointer);
+    buffer_create_object(&t->cl, &s->made, s->array);
 }
 
 // Host to kernel to host, which ends with the result mapped.
 static void travel(trial *t, void *state) {
     hostptr_state *const s = state;
     if (t->p->memory == MEMORY_ALLOC_HOST_PTR) {
-        void *const mapped = buffer_map(&t->cl, whole(&s->made), CL_MAP_WRITE_INVALIDATE_REGION);
-        if (mapped) {
-            memcpy(mapped, buffer_memory(s->array.buffer), (size_t)t->p->size);
-        }
+        buffer_map(&t->cl, whole(&s->made), CL_MAP_WRITE_INVALIDATE_REGION);
+        buffer mapping = buffer_mapping(&s->made, t->p->size);
+        contents_relay(&t->cl, s->array, whole(&mapping));
         buffer_unmap(&t->cl, &s->made);
     }
     t->kernel.arguments = 0;
@@ -95,8 +96,10 @@ static void setup(trial *t, void *state) {
     t->kernel =
         kernel_build(&t->cl, hostptr_cl, "", "clsweep_invert", (work_shape){1, {(size_t)p->size}});
     trial_expect(t, (expectation){s->array, pattern_stamp(0), .name = "the host's array"});
-    start_afresh(t, s);
-    create(t, s);
+    if (scope_ok(&t->cl)) { // a rehearsal has no use for this first buffer
+        start_afresh(t, s);
+        create(t, s);
+    }
     const bool shared = maps_in_place(&t->cl, whole(&s->made));
     const bool copied_at_creation = p->memory == MEMORY_COPY_HOST_PTR;
     const int copies = p->variant == CREATE ? copied_at_creation : shared ? copied_at_creation : 2;
@@ -107,8 +110,8 @@ static void setup(trial *t, void *state) {
 static void verify_result(trial *t, void *state) {
     const hostptr_state *const s = state;
     if (t->checks_whole) {
-        contents_check_memory(&t->cl, s->made.mapped, t->p->size, &s->inverted, "the mapped result",
-                              0);
+        buffer mapping = buffer_mapping(&s->made, t->p->size);
+        contents_check(&t->cl, whole(&mapping), &s->inverted, BY_TRANSFER, "the mapped result", 0);
     } else if (scope_ok(&t->cl)) {
         const span end = last_spot((span){.bytes = t->p->size});
         contents_check_part(&t->cl, (char *)s->made.mapped + end.offset, end.offset, end.bytes,

@@ -61,6 +61,34 @@ VECTORISED static void generate_pixel_sums(const pattern *self, uint64_t first, 
     }
 }
 
+static const char *spell_pixel_sums(const pattern *self, spelling *out) {
+    const point *const p = self->context;
+    text pixel = {0};
+    if (p->layout == LAYOUT_INTERLEAVED) {
+        text_printf(
+            &pixel,
+            "rows = %" PRId64 ", columns = %" PRId64 ", stack = i / rows;\n"
+            "    const size_t pixel = ((stack / columns * steps + step) * rows + i %% rows) "
+            "* columns + stack %% columns",
+            stack_rows(p), INT64_C(1) << row_shift(p));
+    } else {
+        text_add(&pixel, "pixel = i * steps + step");
+    }
+    const char *const name =
+        spell_function(out, "sums",
+                       "const size_t steps = %" PRId64 ", lanes = %" PRId64 ";\n"
+                       "cl_uint sum = 0;\n"
+                       "for (size_t step = 0; step < steps; step++) {\n"
+                       "    const size_t %s;\n"
+                       "    for (size_t lane = 0; lane < lanes; lane++) sum += random_word(%d, "
+                       "pixel * lanes + lane);\n"
+                       "}\n"
+                       "return sum;",
+                       p->unroll, p->width, pixel.bytes, SEED);
+    text_free(&pixel);
+    return name;
+}
+
 static void plan_sides(plan *out) {
     const point *const p = &out->p;
     const int64_t columns = INT64_C(1) << row_shift(p);
@@ -133,7 +161,8 @@ static void setup_read(trial *t, void *state) {
     const point *const p = t->p;
     s->pixels = trial_input(t, MEMORY_DEVICE, p->size, pattern_random(SEED));
     buffer *const sums =
-        trial_output(t, MEMORY_DEVICE, 4 * p->global, (pattern){generate_pixel_sums, .context = p});
+        trial_output(t, MEMORY_DEVICE, 4 * p->global,
+                     (pattern){generate_pixel_sums, .context = p, .spell = spell_pixel_sums});
     setup_picture(t, s);
     trial_add_buffer(t, sums);
     store_pixels(t, s);

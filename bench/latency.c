@@ -54,6 +54,43 @@ static void generate_end(const pattern *self, uint64_t first, size_t count, uint
     }
 }
 
+static const char *spell_next_line(const cycle *lines, spelling *out) {
+    return spell_function(out, "next_line",
+                          "do i = (i * %uU + %uU) & %" PRIu32 "; while (i >= %" PRIu32 ");\n"
+                          "return (cl_uint)i;",
+                          CYCLE_FACTOR, CYCLE_ADDEND, lines->last, lines->line_count);
+}
+
+static const char *spell_lines(const pattern *self, spelling *out) {
+    const cycle lines = cycle_of(self->seed, self->cycle[0]);
+    const uint32_t words = lines.line_words;
+    return spell_function(out, "links",
+                          "return i %% %" PRIu32 " ? random_word(1, i) : %s(i / %" PRIu32
+                          ") * %" PRIu32 ";",
+                          words, spell_next_line(&lines, out), words, words);
+}
+
+// The seed is the number of loads in a run.
+static const char *spell_place(const pattern *self, spelling *out, const char *name,
+                               const char *runs) {
+    const cycle *const lines = &((const latency_state *)self->context)->lines;
+    const char *const after = spell_function(
+        out, "after_runs",
+        "cl_uint line = 0;\n"
+        "for (i = i * %" PRIu32 " %% %" PRIu32 "; i > 0; i--) line = %s(line);\n"
+        "return line * %" PRIu32 ";",
+        self->seed, lines->line_count, spell_next_line(lines, out), lines->line_words);
+    return spell_function(out, name, "return %s(%s);", after, runs);
+}
+
+static const char *spell_start(const pattern *self, spelling *out) {
+    return spell_place(self, out, "first_place", "run - 1");
+}
+
+static const char *spell_end(const pattern *self, spelling *out) {
+    return spell_place(self, out, "last_place", "run");
+}
+
 static void plan_point(plan *out) {
     point *const p = &out->p;
     const int64_t line_bytes = p->at[LINE_BYTES];
@@ -103,21 +140,23 @@ static void setup(trial *t, void *state) {
     latency_state *const s = state;
     const point *const p = t->p;
     s->lines = cycle_of((uint32_t)(p->size / p->at[LINE_BYTES]), (uint32_t)p->at[LINE_BYTES] / 4);
-    const pattern links = {generate_lines, s->lines.line_count, .cycle = {s->lines.line_words}};
+    const pattern links = {generate_lines, s->lines.line_count, .cycle = {s->lines.line_words},
+                           .spell = spell_lines};
     trial_build(t, "clsweep_latency");
     const buffer *const input = trial_input(t, MEMORY_DEVICE, p->size, links);
     trial_add_buffer(t, input);
-    trial_add_buffer(t, trial_output(t, MEMORY_DEVICE, 4, (pattern){generate_end, .context = s}));
+    const pattern end = {generate_end, (uint32_t)t->planned->operations, s, .spell = spell_end};
+    trial_add_buffer(t, trial_output(t, MEMORY_DEVICE, 4, end));
     trial_add_uint(t, t->planned->operations);
-    trial_add_uint(t, 0);
     run_one_lap(t, input, &s->lines);
 }
 
 // A run goes on from where the last one ended. Starting again would find those lines in a cache.
 static void move_on(trial *t, void *state) {
     latency_state *const s = state;
-    t->kernel.arguments--;
-    trial_add_uint(t, (int64_t)s->line * s->lines.line_words);
+    const pattern start = {generate_end, (uint32_t)t->planned->operations, s, .spell = spell_start};
+    kernel placed = t->kernel;
+    kernel_add_word(&t->cl, &placed, &start);
     for (int64_t left = t->planned->operations % s->lines.line_count; left > 0; left--) {
         s->line = next_line(&s->lines, s->line);
     }

@@ -35,7 +35,8 @@ static void source(const plan *planned, text *out) {
 static void setup(trial *t, void *state) {
     launch_state *const s = state;
     s->counter = trial_buffer(t, MEMORY_DEVICE, sizeof s->totals);
-    contents_send(&t->cl, whole(s->counter), s->totals);
+    const pattern zero = pattern_repeating(&(uint8_t){0}, 1);
+    contents_store(&t->cl, whole(s->counter), &zero, BY_TRANSFER);
     trial_build(t, "clsweep_count");
     trial_add_buffer(t, s->counter);
     trial_add_count(t, t->p->global - 1);
@@ -59,8 +60,20 @@ static void run(trial *t, void *state) {
     trial_launch(t, state);
 }
 
+// In a C program, every run has the mark of the one that was rehearsed.
+static const char *spell_totals(const pattern *self, spelling *out) {
+    const launch_state *const s = self->context;
+    return spell_function(out, "totals", "return run * (i == 0 ? %" PRIu32 " : %#" PRIx32 "U);",
+                          s->totals[0], s->totals[1]);
+}
+
 static void audit(trial *t, void *state) {
     const launch_state *const s = state;
+    if (scope_trace(&t->cl)) {
+        contents_check(&t->cl, whole(s->counter), &(pattern){.context = s, .spell = spell_totals},
+                       BY_TRANSFER, "the count of launches", 0);
+        return;
+    }
     uint32_t found[2] = {0};
     contents_fetch(&t->cl, whole(s->counter), found);
     if (found[0] != s->totals[0] || found[1] != s->totals[1]) {

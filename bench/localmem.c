@@ -1,4 +1,6 @@
 // The bandwidth of local memory, by the width of an access and the stride between work-items.
+#include <inttypes.h>
+
 #include "measure/trial.h"
 #include "sweep/workload.h"
 
@@ -55,6 +57,23 @@ static void setup_kernel(trial *t, pattern digests) {
     trial_add_uint(t, ADVANCE);
 }
 
+// The digests as they come about, since a window may be too long to list. `cycle` has the width,
+// the unroll and the stride.
+static const char *spell_read(const pattern *self, spelling *out) {
+    const uint32_t *const shape = self->cycle;
+    return spell_function(
+        out, "digests",
+        "enum { WINDOW = %" PRIu32 ", LANES = %" PRIu32 " };\n"
+        "static cl_uint sums[WINDOW]; // they repeat from one window to the next\n"
+        "for (size_t load = 0, todo = sums[i %% WINDOW] ? 0 : %" PRIu32 "; load < todo; load++) {\n"
+        "    const size_t at = (i * %" PRIu32 " + load / %d * %d) %% WINDOW + load %% %d * %d;\n"
+        "    for (size_t lane = 0; lane < LANES; lane++) "
+        "sums[i %% WINDOW] += random_word(0, at * LANES + lane);\n"
+        "}\n"
+        "return (cl_uint)i + sums[i %% WINDOW];",
+        self->seed, shape[0], shape[1], shape[2], LOOP_LENGTH, ADVANCE, LOOP_LENGTH, GAP);
+}
+
 static void setup_read(trial *t, void *state) {
     (void)state;
     const point *const p = t->p;
@@ -72,7 +91,12 @@ static void setup_read(trial *t, void *state) {
             digests[item] += loop_sums[(item * p->at[STRIDE] + loop * ADVANCE) & (window - 1)];
         }
     }
-    setup_kernel(t, pattern_digests(digests, (uint32_t)window));
+    const pattern listed = pattern_digests(digests, (uint32_t)window);
+    setup_kernel(t, (pattern){listed.generate,
+                              listed.seed,
+                              listed.context,
+                              {(uint32_t)p->width, (uint32_t)p->unroll, (uint32_t)p->at[STRIDE]},
+                              spell_read});
 }
 
 static void setup_write(trial *t, void *state) {

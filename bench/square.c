@@ -24,7 +24,14 @@ VECTORISED static void generate_squares(const pattern *self, uint64_t first, siz
     }
 }
 
-static const pattern SQUARES = {generate_squares, SEED};
+static const char *spell_squares(const pattern *self, spelling *out) {
+    const pattern floats = pattern_floats(self->seed);
+    const char *const x = floats.spell(&floats, out);
+    return spell_function(out, "squares", "return as_word(as_float(%s(i)) * as_float(%s(i)));", x,
+                          x);
+}
+
+static const pattern SQUARES = {generate_squares, SEED, .spell = spell_squares};
 
 static void plan_point(plan *out) {
     point *const p = &out->p;
@@ -112,9 +119,9 @@ static void setup_round_trip(trial *t, void *state) {
 
 static void run_round_trip(trial *t, void *state) {
     const square_state *const s = state;
-    enqueue_write(&t->cl, 0, whole(s->device_in), buffer_memory(s->host_in), scope_event(&t->cl));
+    enqueue_transfer(&t->cl, 0, whole(s->host_in), whole(s->device_in), scope_event(&t->cl));
     trial_launch(t, state);
-    enqueue_read(&t->cl, 0, whole(s->device_out), buffer_memory(s->host_out), scope_event(&t->cl));
+    enqueue_transfer(&t->cl, 0, whole(s->device_out), whole(s->host_out), scope_event(&t->cl));
 }
 
 #define KERNEL_AXES (SHAPE_AXES | HAS(AXIS_LAYOUT) | HAS(AXIS_MEMORY))

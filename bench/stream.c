@@ -1,4 +1,5 @@
 // Memory bandwidth of kernels that read: a sum, a copy and a triad, on data that cannot compress.
+#include <inttypes.h>
 #include <string.h>
 
 #include "measure/trial.h"
@@ -50,6 +51,31 @@ VECTORISED static void generate_triad(const pattern *self, uint64_t first, size_
     }
 }
 
+static const char *spell_input(uint32_t seed, spelling *out) {
+    const pattern floats = pattern_floats(seed);
+    return floats.spell(&floats, out);
+}
+
+static const char *spell_sums(const pattern *self, spelling *out) {
+    const point *const p = self->context;
+    const bool blocked = p->layout == LAYOUT_BLOCKED;
+    return spell_function(out, "sums",
+                          "cl_uint sum = 0;\n"
+                          "for (size_t step = 0; step < %" PRId64 "; step++)\n"
+                          "    for (size_t lane = 0; lane < %" PRId64 "; lane++) "
+                          "sum += %s((%s * %" PRId64 " + %s) * %" PRId64 " + lane);\n"
+                          "return sum;",
+                          p->unroll, p->width, spell_input(FIRST_SEED, out), blocked ? "i" : "step",
+                          blocked ? p->unroll : p->global, blocked ? "step" : "i", p->width);
+}
+
+static const char *spell_triad(const pattern *self, spelling *out) {
+    (void)self;
+    const char *const b = spell_input(FIRST_SEED, out);
+    return spell_function(out, "triad", "return as_word(as_float(%s(i)) + 2 * as_float(%s(i)));", b,
+                          spell_input(SECOND_SEED, out));
+}
+
 static void plan_point(plan *out) {
     point *const p = &out->p;
     p->data = DATA_RANDOM;
@@ -78,13 +104,14 @@ static void setup(trial *t, void *state) {
     trial_build(t, "clsweep_stream");
     trial_add_buffer(t, trial_input(t, p->memory, p->size, first));
     if (p->variant == READ) {
-        const pattern sums = {generate_sums, .context = p};
+        const pattern sums = {generate_sums, .context = p, .spell = spell_sums};
         trial_add_buffer(t, trial_output(t, MEMORY_DEVICE, 4 * p->global, sums));
     } else if (p->variant == COPY) {
         trial_add_buffer(t, trial_output(t, p->memory, p->size, first));
     } else {
         trial_add_buffer(t, trial_input(t, p->memory, p->size, pattern_floats(SECOND_SEED)));
-        trial_add_buffer(t, trial_output(t, p->memory, p->size, (pattern){generate_triad}));
+        trial_add_buffer(t, trial_output(t, p->memory, p->size,
+                                         (pattern){generate_triad, .spell = spell_triad}));
     }
 }
 

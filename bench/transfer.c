@@ -72,10 +72,6 @@ static span make_target(trial *t, memory_kind kind, uint32_t seed, access_path p
     return target;
 }
 
-static void *memory_of(span on_host) {
-    return buffer_memory(on_host.buffer) + on_host.offset;
-}
-
 static void setup_outward(trial *t, void *state) {
     transfer_state *const s = state;
     s->host_source = make_source(t, host_side_of(t->p->memory), OUTWARD_SEED);
@@ -90,12 +86,12 @@ static void setup_inward(trial *t, void *state) {
 
 static void run_write(trial *t, void *state) {
     const transfer_state *const s = state;
-    enqueue_write(&t->cl, 0, s->device_target, memory_of(s->host_source), scope_event(&t->cl));
+    enqueue_transfer(&t->cl, 0, s->host_source, s->device_target, scope_event(&t->cl));
 }
 
 static void run_read(trial *t, void *state) {
     const transfer_state *const s = state;
-    enqueue_read(&t->cl, 0, s->device_source, memory_of(s->host_target), scope_event(&t->cl));
+    enqueue_transfer(&t->cl, 0, s->device_source, s->host_target, scope_event(&t->cl));
 }
 
 static void setup_duplex(trial *t, void *state) {
@@ -106,19 +102,19 @@ static void setup_duplex(trial *t, void *state) {
 static void run_duplex(trial *t, void *state) {
     const transfer_state *const s = state;
     run_write(t, state);
-    CHECK(&t->cl, clFlush, session_queue(&t->cl, 0));
-    enqueue_read(&t->cl, 1, s->device_source, memory_of(s->host_target), scope_event(&t->cl));
-    CHECK(&t->cl, clFlush, session_queue(&t->cl, 1));
+    session_flush(&t->cl, 0);
+    enqueue_transfer(&t->cl, 1, s->device_source, s->host_target, scope_event(&t->cl));
+    session_flush(&t->cl, 1);
 }
 
 static void run_staged_write(trial *t, void *state) {
     const transfer_state *const s = state;
-    contents_send(&t->cl, s->device_target, memory_of(s->host_source));
+    contents_relay(&t->cl, s->host_source, s->device_target);
 }
 
 static void run_staged_read(trial *t, void *state) {
     const transfer_state *const s = state;
-    contents_fetch(&t->cl, s->device_source, memory_of(s->host_target));
+    contents_relay(&t->cl, s->device_source, s->host_target);
 }
 
 static void poison_ring(trial *t, void *state) {
@@ -158,8 +154,9 @@ static void poison_mapping(trial *t, void *state) {
         return;
     }
     contents_store(&t->cl, all, &poison, BY_TRANSFER);
-    contents_check_memory(&t->cl, buffer_map(&t->cl, all, CL_MAP_READ), all.bytes, &poison,
-                          "the mapping", 0);
+    buffer_map(&t->cl, all, CL_MAP_READ);
+    buffer mapping = buffer_mapping(all.buffer, all.bytes);
+    contents_check(&t->cl, whole(&mapping), &poison, BY_TRANSFER, "the mapping", 0);
     buffer_unmap(&t->cl, all.buffer);
     contents_store(&t->cl, all, &data, BY_TRANSFER);
 }
@@ -172,9 +169,10 @@ static void verify_mapping(trial *t, void *state) {
     const span all = ((transfer_state *)state)->device_source;
     const span seen = t->checks_whole ? all : last_spot(all);
     const pattern data = t->checks_whole ? pattern_random(INWARD_SEED) : pattern_stamp(t->serial);
-    contents_check_memory(&t->cl, (char *)all.buffer->mapped + (seen.offset - all.offset),
-                          seen.bytes, &data,
-                          t->checks_whole ? "the mapping" : "the end of the mapping", MAP_POISON);
+    buffer mapping = buffer_mapping(all.buffer, all.bytes);
+    contents_check(&t->cl, (span){&mapping, seen.offset - all.offset, seen.bytes}, &data,
+                   BY_TRANSFER, t->checks_whole ? "the mapping" : "the end of the mapping",
+                   MAP_POISON);
 }
 
 static void setup_map_write(trial *t, void *state) {
@@ -184,11 +182,10 @@ static void setup_map_write(trial *t, void *state) {
 }
 
 static void map_and_write(trial *t, void *state) {
-    void *const mapped = buffer_map(&t->cl, ((transfer_state *)state)->device_target,
-                                    CL_MAP_WRITE_INVALIDATE_REGION);
-    if (mapped) {
-        pattern_write(&t->expected->data, 0, t->p->size, mapped);
-    }
+    const span all = ((transfer_state *)state)->device_target;
+    buffer_map(&t->cl, all, CL_MAP_WRITE_INVALIDATE_REGION);
+    buffer mapping = buffer_mapping(all.buffer, all.bytes);
+    contents_store(&t->cl, whole(&mapping), &t->expected->data, BY_TRANSFER);
 }
 
 static void run_unmap(trial *t, void *state) {

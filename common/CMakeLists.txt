@@ -12,9 +12,10 @@ endif()
 
 # The half that measures.
 file(GLOB harness_sources CONFIGURE_DEPENDS
-     device/*.c patterns/*.c sweep/*.c opencl/*.c measure/*.c worker/*.c run/*.c)
+     device/*.c patterns/*.c sweep/*.c opencl/*.c trace/*.c measure/*.c worker/*.c run/*.c)
 add_library(clsweep_harness STATIC ${harness_sources})
-clsweep_embed(clsweep_harness kernels/prelude.cl kernels/non_temporal.cl kernels/clock.cl)
+clsweep_embed(clsweep_harness kernels/prelude.cl kernels/non_temporal.cl kernels/clock.cl
+              common/trace/helpers.txt)
 target_link_libraries(clsweep_harness PUBLIC clsweep_core OpenCL::OpenCL)
 if(OpenMP_C_FOUND)
   target_link_libraries(clsweep_harness PUBLIC OpenMP::OpenMP_C)

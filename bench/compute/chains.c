@@ -1,9 +1,11 @@
 #include "compute/chains.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compute/half.h"
+#include "patterns/spelling.h"
 
 VECTORISED static void advance_fp32(void *x, void *y, size_t count, int64_t steps, const lane *k) {
     (void)y;
@@ -93,8 +95,20 @@ static void generate_starts(const pattern *self, uint64_t first, size_t count, u
     }
 }
 
+static const char *spell_starts(const pattern *self, spelling *out) {
+    const uint32_t *const random_bits = ARITHMETICS[self->seed].random_bits;
+    const uint32_t *const fixed_bits = ARITHMETICS[self->seed].fixed_bits;
+    return spell_function(out, "starts",
+                          random_bits[1] == UINT32_MAX ? "return random_word(1, i);"
+                          : random_bits[0] == UINT32_MAX
+                              ? "return i %% 2 ? (random_word(1, i) & %#" PRIx32 ") | %#" PRIx32
+                                " : random_word(1, i);"
+                              : "return (random_word(1, i) & %#" PRIx32 ") | %#" PRIx32 ";",
+                          random_bits[1], fixed_bits[1]);
+}
+
 pattern chain_starts(arithmetic_id id) {
-    return (pattern){generate_starts, id};
+    return (pattern){generate_starts, id, .spell = spell_starts};
 }
 
 int64_t chain_starts_bytes(arithmetic_id id, int64_t width) {

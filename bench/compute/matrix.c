@@ -1,6 +1,7 @@
 #include "compute/matrix.h"
 
 #include "compute/half.h"
+#include "patterns/spelling.h"
 
 // Two halves, each 1 or 1.5 with either sign. Their sums are exact in whatever order they are made.
 static uint32_t share_word(uint64_t at) {
@@ -14,8 +15,13 @@ static void generate_shares(const pattern *self, uint64_t first, size_t count, u
     }
 }
 
+static const char *spell_shares(const pattern *self, spelling *out) {
+    (void)self;
+    return spell_function(out, "shares", "return (random_word(1, i) & 0x82008200) | 0x3c003c00;");
+}
+
 pattern matrix_shares(void) {
-    return (pattern){generate_shares};
+    return (pattern){generate_shares, .spell = spell_shares};
 }
 
 // PTX gives four work-items to each row of A (or two rows, 8 apart) and to each column of B. Along

@@ -227,6 +227,14 @@ void string_list_add(string_list *list, const char *string) {
     list->items[list->count++] = duplicate(string);
 }
 
+size_t string_list_find(const string_list *list, const char *string) {
+    size_t at = 0;
+    while (at < list->count && strcmp(list->items[at], string) != 0) {
+        at++;
+    }
+    return at;
+}
+
 void string_list_split(string_list *list, const char *string, const char *separators) {
     char *const copy = duplicate(string);
     char *rest = NULL;

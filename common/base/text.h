@@ -66,4 +66,6 @@ typedef struct {
 void string_list_add(string_list *list, const char *string);
 // Adds each part of `string` between any of `separators`, leaving out empty parts.
 void string_list_split(string_list *list, const char *string, const char *separators);
+// The position of `string`, or the count if the list lacks it.
+size_t string_list_find(const string_list *list, const char *string);
 void string_list_free(string_list *list);

@@ -121,6 +121,10 @@ static void spread_by_copying(scope *s, span all, const piece_handler *writer) {
 }
 
 void contents_store(scope *s, span to, const pattern *data, access_path path) {
+    if (scope_trace(s)) {
+        trace_store(scope_trace(s), traced_region(to), data);
+        return;
+    }
     const piece_handler writer = {write_piece, &(comparison){.data = data}, pattern_repeats(data)};
     if (path == BY_MAPPING || memory_is_host_side(to.buffer->kind)) {
         visit_in_place(s, to, CL_MAP_WRITE_INVALIDATE_REGION, &writer);
@@ -133,6 +137,10 @@ void contents_store(scope *s, span to, const pattern *data, access_path path) {
 
 void contents_check(scope *s, span found, const pattern *expected, access_path path,
                     const char *what, uint8_t poison) {
+    if (scope_trace(s)) {
+        trace_check(scope_trace(s), traced_region(found), expected, what);
+        return;
+    }
     comparison c = {expected, what, poison};
     const piece_handler checker = {check_piece, &c, false};
     if (path == BY_MAPPING || memory_is_host_side(found.buffer->kind)) {
@@ -155,6 +163,7 @@ void contents_check(scope *s, span found, const pattern *expected, access_path p
 void contents_check_memory(scope *s, const void *memory, int64_t bytes, const pattern *expected,
                            const char *what, uint8_t poison) {
     comparison c = {expected, what, poison};
+    trace_refuse(scope_trace(s), "contents_check_memory");
     if (scope_ok(s)) {
         check_piece(s, &c, 0, bytes, (void *)memory);
     }
@@ -189,4 +198,30 @@ void contents_fetch(scope *s, span from, void *to) {
 
 void contents_send(scope *s, span to, const void *from) {
     ring_send(s, to, &(piece_handler){copy_in, (void *)from, false});
+}
+
+void contents_relay(scope *s, span from, span to) {
+    trace_relay(scope_trace(s), traced_region(from), traced_region(to),
+                ring_piece_bytes(s->session->device, to.bytes), RING_SLOTS);
+    if (!scope_ok(s)) {
+        return;
+    }
+    if (!memory_is_host_side(from.buffer->kind)) {
+        contents_fetch(s, from, buffer_memory(to.buffer) + to.offset);
+    } else if (!memory_is_host_side(to.buffer->kind)) {
+        contents_send(s, to, buffer_memory(from.buffer) + from.offset);
+    } else {
+        memcpy(buffer_memory(to.buffer) + to.offset, buffer_memory(from.buffer) + from.offset,
+               (size_t)to.bytes);
+    }
+}
+
+uint32_t contents_learn(scope *s, span from) {
+    uint32_t word = 0;
+    from.bytes = sizeof word;
+    trace_learn(scope_trace(s), traced_region(from));
+    if (scope_ok(s)) {
+        contents_fetch(s, from, &word);
+    }
+    return word;
 }

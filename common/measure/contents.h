@@ -19,7 +19,7 @@ void contents_store(scope *s, span to, const pattern *data, access_path path);
 void contents_check(scope *s, span found, const pattern *expected, access_path path,
                     const char *what, uint8_t poison);
 
-// The same for `bytes` bytes of host memory.
+// The same for `bytes` bytes of host memory, which has no rehearsal.
 void contents_check_memory(scope *s, const void *memory, int64_t bytes, const pattern *expected,
                            const char *what, uint8_t poison);
 
@@ -27,7 +27,13 @@ void contents_check_memory(scope *s, const void *memory, int64_t bytes, const pa
 void contents_check_part(scope *s, const void *memory, int64_t position, int64_t bytes,
                          const pattern *expected, const char *what, uint8_t poison);
 
-// Copies the span into host memory.
+// A copy by the host's threads, of which at least one side is on the host.
+void contents_relay(scope *s, span from, span to);
+
+// The word at the start of the span. In a C program, patterns have it as `learned`.
+uint32_t contents_learn(scope *s, span from);
+
+// Copies the span into host memory, which has no rehearsal.
 void contents_fetch(scope *s, span from, void *to);
 // And the other way.
 void contents_send(scope *s, span to, const void *from);

@@ -13,7 +13,7 @@
 #define WARM_UP_NS (2 * MILLISECOND)
 #define STEADY_SPREAD 0.005
 #define NOISY_SPREAD 0.05
-enum { FEWEST_SAMPLES = 6, FEWEST_SLOW_SAMPLES = 3, MOST_DEFAULT_SAMPLES = 256 };
+enum { FEWEST_SLOW_SAMPLES = 3 };
 
 static void take_step(measurement *m, trial_step step) {
     if (step && scope_ok(&m->t.cl)) {

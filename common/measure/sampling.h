@@ -3,7 +3,7 @@
 
 #include "record/outcome.h"
 
-enum { MOST_SAMPLES = 1000000, ROUNDS = 16 };
+enum { FEWEST_SAMPLES = 6, MOST_DEFAULT_SAMPLES = 256, MOST_SAMPLES = 1000000, ROUNDS = 16 };
 #define SAMPLING_BUDGET_NS (150 * MILLISECOND)
 
 // With neither figure set, sampling goes on until the median is steady, within a budget.

@@ -52,6 +52,10 @@ static double map_time_over_read_time(scope *s, span range, double hoped) {
 }
 
 bool maps_in_place(scope *s, span range) {
+    if (scope_trace(s)) {
+        scope_trace(s)->may_move_nothing = true;
+        return false;
+    }
     const bool shows = discarding_map_shows_contents(s, range);
     if (range.bytes < TIMED_BYTES || ring_most_bytes(s->session->device) < TIMED_BYTES) {
         return shows;

@@ -1,11 +1,14 @@
 #include "measure/trial.h"
 
+#include "patterns/abridge.h"
+
 buffer *trial_buffer(trial *t, int64_t kind, int64_t bytes) {
     return buffer_acquire(&t->cl, (memory_kind)kind, bytes, NULL);
 }
 
 buffer *trial_input(trial *t, int64_t kind, int64_t bytes, pattern data) {
     buffer *const input = buffer_acquire(&t->cl, (memory_kind)kind, bytes, &data);
+    trace_name(input->traced, "input");
     if (!input->contents) {
         contents_store(&t->cl, whole(input), &data, BY_TRANSFER);
         input->contents = pattern_identity(&data);
@@ -20,6 +23,7 @@ buffer *trial_output(trial *t, int64_t kind, int64_t bytes, pattern data) {
 }
 
 void trial_expect(trial *t, expectation output) {
+    trace_name(output.range.buffer->traced, output.name ? NULL : "output");
     output.name = output.name ? output.name : "the output";
     if (!output.poison) {
         output.poison = pattern_foreign_byte(&output.data, output.range.bytes);
@@ -28,10 +32,21 @@ void trial_expect(trial *t, expectation output) {
     t->expected[t->expected_count++] = output;
 }
 
+static void add_source(const trial *t, text *out) {
+    plan planned = *t->planned;
+    planned.for_reading = scope_trace(&t->cl) != NULL;
+    text in_full = {0};
+    planned.benchmark->source(&planned, planned.for_reading ? &in_full : out);
+    if (planned.for_reading) {
+        abridge_kernel(out, in_full.bytes);
+    }
+    text_free(&in_full);
+}
+
 void trial_build(trial *t, const char *name) {
     const work_shape shape = {1, {(size_t)t->p->global}, {(size_t)t->p->local}};
     text written = {0};
-    t->planned->benchmark->source(t->planned, &written);
+    add_source(t, &written);
     t->kernel = kernel_build(&t->cl, text_string(&written), t->planned->build_options, name, shape);
     text_free(&written);
     if (t->p->store == STORE_NON_TEMPORAL &&
@@ -87,6 +102,10 @@ void trial_poison(trial *t, bool whole_output) {
     const pattern guard = pattern_stamp(t->serial);
     for (size_t i = 0; i < t->expected_count; i++) {
         const expectation *const e = &t->expected[i];
+        if (scope_trace(&t->cl)) {
+            trace_poison_output(scope_trace(&t->cl), traced_region(e->range), e->poison);
+            continue;
+        }
         const pattern poison = pattern_repeating(&e->poison, 1);
         contents_store(&t->cl, guard_before(e->range.buffer), &guard, e->poison_by);
         contents_store(&t->cl, guard_after(e->range.buffer), &guard, e->poison_by);
@@ -126,6 +145,12 @@ void trial_check(trial *t) {
     }
     for (size_t i = 0; i < t->expected_count; i++) {
         const expectation *const e = &t->expected[i];
+        if (scope_trace(&t->cl)) {
+            trace_check_output(scope_trace(&t->cl), traced_region(e->range),
+                               e->data.generate ? &e->data : NULL, e->name,
+                               e->check_by == BY_MAPPING);
+            continue;
+        }
         if (e->data.generate) {
             contents_check(&t->cl, e->range, &e->data, e->check_by, e->name, e->poison);
         }

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "measure/spots.h"
 #include "opencl/kernel.h"
+#include "patterns/spelling.h"
 #include "patterns/unroll.h"
 #include "sweep/plan.h"
 

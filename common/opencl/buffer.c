@@ -25,7 +25,7 @@ static cl_mem_flags memory_flag(memory_kind kind) {
     }
 }
 
-void buffer_create_object(scope *s, buffer *b, void *host_pointer) {
+static void create_on(scope *s, buffer *b, void *host_pointer) {
     if (scope_ok(s)) {
         cl_int code = CL_SUCCESS;
         b->object =
@@ -34,6 +34,14 @@ void buffer_create_object(scope *s, buffer *b, void *host_pointer) {
         s->out_of_memory = code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY;
         scope_check(s, code, "clCreateBuffer");
     }
+}
+
+void buffer_create_object(scope *s, buffer *b, span host) {
+    b->traced = trace_bare_buffer(scope_trace(s), b->kind, traced_region(host));
+    create_on(s, b,
+              b->kind == MEMORY_ALLOC_HOST_PTR || !scope_ok(s)
+                  ? NULL
+                  : buffer_memory(host.buffer) + host.offset);
 }
 
 void buffer_release_object(scope *s, buffer *b) {
@@ -47,9 +55,8 @@ void buffer_release_object(scope *s, buffer *b) {
 static void create_object(scope *s, buffer *b, const pattern *wanted) {
     if (b->kind == MEMORY_COPY_HOST_PTR && wanted) {
         pattern_write(wanted, 0, b->bytes, buffer_memory(b));
-        b->contents = pattern_identity(wanted);
     }
-    buffer_create_object(s, b, b->memory);
+    create_on(s, b, b->memory);
     if (b->kind == MEMORY_COPY_HOST_PTR) {
         os_unmap_memory(b->memory, total_bytes(b));
         b->memory = NULL;
@@ -63,6 +70,8 @@ static void create_object(scope *s, buffer *b, const pattern *wanted) {
 buffer *buffer_create(scope *s, memory_kind kind, int64_t bytes, const pattern *wanted) {
     buffer *const b = allocate(1, sizeof *b);
     *b = (buffer){.kind = kind, .bytes = bytes, .guard_bytes = s->session->device->guard_bytes};
+    b->contents = kind == MEMORY_COPY_HOST_PTR && wanted ? pattern_identity(wanted) : 0;
+    b->traced = trace_buffer(scope_trace(s), kind, bytes, wanted);
     if (!scope_ok(s)) {
         return b;
     }

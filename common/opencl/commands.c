@@ -4,6 +4,10 @@ span whole(buffer *b) {
     return (span){b, 0, b->bytes};
 }
 
+region traced_region(span range) {
+    return (region){range.buffer->traced, range.offset, range.bytes};
+}
+
 static size_t start_of(span range) {
     return (size_t)(range.offset + range.buffer->guard_bytes);
 }
@@ -13,22 +17,29 @@ static void *svm_address(span range) {
 }
 
 span span_in_sub_buffer(scope *s, span range) {
-    if (!scope_ok(s) || !range.buffer->object) {
+    if (memory_is_svm(range.buffer->kind)) {
         return range; // SVM is addressed by pointer
     }
     const size_t skipped = start_of(range) % (size_t)s->session->device->guard_bytes;
-    const cl_buffer_region region = {start_of(range) - skipped, skipped + (size_t)range.bytes};
+    const span aligned = {range.buffer, range.offset - (int64_t)skipped,
+                          range.bytes + (int64_t)skipped};
     buffer *const part = scope_own(s, release_allocation, allocate(1, sizeof *part));
-    cl_int code = CL_SUCCESS;
-    *part = (buffer){.kind = range.buffer->kind, .bytes = (int64_t)region.size};
-    part->object = scope_own(s, release_memory_object,
-                             CALL(clCreateSubBuffer, range.buffer->object, 0,
-                                  CL_BUFFER_CREATE_TYPE_REGION, &region, &code));
-    scope_check(s, code, "clCreateSubBuffer");
+    *part = (buffer){.kind = range.buffer->kind,
+                     .bytes = aligned.bytes,
+                     .traced = trace_sub_buffer(scope_trace(s), traced_region(aligned))};
+    if (scope_ok(s)) {
+        const cl_buffer_region bounds = {start_of(aligned), (size_t)aligned.bytes};
+        cl_int code = CL_SUCCESS;
+        part->object = scope_own(s, release_memory_object,
+                                 CALL(clCreateSubBuffer, range.buffer->object, 0,
+                                      CL_BUFFER_CREATE_TYPE_REGION, &bounds, &code));
+        scope_check(s, code, "clCreateSubBuffer");
+    }
     return (span){part, (int64_t)skipped, range.bytes};
 }
 
 void enqueue_write(scope *s, size_t queue, span to, const void *from, cl_event *event) {
+    trace_refuse(scope_trace(s), "enqueue_write");
     cl_command_queue q = session_queue(s, queue);
     const size_t bytes = (size_t)to.bytes;
     if (to.buffer->object) {
@@ -40,6 +51,7 @@ void enqueue_write(scope *s, size_t queue, span to, const void *from, cl_event *
 }
 
 void enqueue_read(scope *s, size_t queue, span from, void *to, cl_event *event) {
+    trace_refuse(scope_trace(s), "enqueue_read");
     cl_command_queue q = session_queue(s, queue);
     const size_t bytes = (size_t)from.bytes;
     if (from.buffer->object) {
@@ -50,7 +62,17 @@ void enqueue_read(scope *s, size_t queue, span from, void *to, cl_event *event) 
     }
 }
 
+void enqueue_transfer(scope *s, size_t queue, span from, span to, cl_event *event) {
+    trace_move(scope_trace(s), queue, traced_region(from), traced_region(to));
+    if (scope_ok(s) && memory_is_host_side(from.buffer->kind)) {
+        enqueue_write(s, queue, to, buffer_memory(from.buffer) + from.offset, event);
+    } else if (scope_ok(s)) {
+        enqueue_read(s, queue, from, buffer_memory(to.buffer) + to.offset, event);
+    }
+}
+
 void enqueue_copy(scope *s, span from, span to, cl_event *event) {
+    trace_move(scope_trace(s), 0, traced_region(from), traced_region(to));
     cl_command_queue q = session_queue(s, 0);
     const size_t bytes = (size_t)from.bytes;
     if (to.buffer->object) {
@@ -63,6 +85,7 @@ void enqueue_copy(scope *s, span from, span to, cl_event *event) {
 }
 
 void enqueue_fill(scope *s, span to, const void *cycle, size_t cycle_bytes, cl_event *event) {
+    trace_fill(scope_trace(s), traced_region(to), cycle, cycle_bytes);
     cl_command_queue q = session_queue(s, 0);
     const size_t bytes = (size_t)to.bytes;
     if (to.buffer->object) {
@@ -75,6 +98,7 @@ void enqueue_fill(scope *s, span to, const void *cycle, size_t cycle_bytes, cl_e
 }
 
 void enqueue_map(scope *s, span range, cl_map_flags flags, cl_event *event) {
+    trace_map(scope_trace(s), traced_region(range), flags);
     cl_command_queue q = session_queue(s, 0);
     buffer *const b = range.buffer;
     const size_t bytes = (size_t)range.bytes;
@@ -94,6 +118,7 @@ void enqueue_map(scope *s, span range, cl_map_flags flags, cl_event *event) {
 }
 
 void enqueue_unmap(scope *s, buffer *b, cl_event *event) {
+    trace_unmap(scope_trace(s), b->traced);
     cl_command_queue q = s->session->queues[0];
     if (b->mapped && b->object) {
         CHECK_ANYWAY(s, clEnqueueUnmapMemObject, q, b->object, b->mapped, 0, NULL, event);
@@ -114,4 +139,9 @@ void buffer_unmap(scope *s, buffer *b) {
     cl_event event = NULL;
     enqueue_unmap(s, b, &event);
     scope_await(s, &event);
+}
+
+buffer buffer_mapping(const buffer *b, int64_t bytes) {
+    return (buffer){MEMORY_PAGEABLE, bytes, .memory = b->mapped,
+                    .traced = b->traced ? b->traced->mapping : NULL};
 }

@@ -4,6 +4,7 @@ static const size_t ORIGIN[3] = {0};
 
 image image_create(scope *s, cl_image_format format, size_t width, size_t height, size_t depth) {
     image made = {.size = {width, height, depth}};
+    made.traced = trace_image(scope_trace(s), format, made.size);
     if (!scope_ok(s)) {
         return made;
     }
@@ -28,6 +29,7 @@ image image_create(scope *s, cl_image_format format, size_t width, size_t height
 }
 
 void image_store(scope *s, const image *to, const buffer *from) {
+    trace_image_copy(scope_trace(s), to->traced, to->size, from->traced, true);
     cl_event copied = NULL;
     CHECK(s, clEnqueueCopyBufferToImage, session_queue(s, 0), from->object, to->object,
           (size_t)from->guard_bytes, ORIGIN, to->size, 0, NULL, &copied);
@@ -35,6 +37,7 @@ void image_store(scope *s, const image *to, const buffer *from) {
 }
 
 void image_fetch(scope *s, const image *from, const buffer *to) {
+    trace_image_copy(scope_trace(s), from->traced, from->size, to->traced, false);
     cl_event copied = NULL;
     CHECK(s, clEnqueueCopyImageToBuffer, session_queue(s, 0), from->object, to->object, ORIGIN,
           from->size, (size_t)to->guard_bytes, 0, NULL, &copied);
@@ -42,7 +45,7 @@ void image_fetch(scope *s, const image *from, const buffer *to) {
 }
 
 void kernel_add_image(scope *s, kernel *k, const image *argument) {
-    kernel_add_value(s, k, &argument->object, sizeof argument->object);
+    kernel_add_object(s, k, argument->object, argument->traced);
 }
 
 static void release_sampler(scope *s, void *resource) {
@@ -51,13 +54,13 @@ static void release_sampler(scope *s, void *resource) {
 
 void kernel_add_sampler(scope *s, kernel *k, bool normalized, cl_addressing_mode addressing,
                         cl_filter_mode filter) {
-    if (!scope_ok(s)) {
-        return;
+    cl_sampler made = NULL;
+    if (scope_ok(s)) {
+        cl_int code = CL_SUCCESS;
+        made = scope_own(
+            s, release_sampler,
+            CALL(clCreateSampler, s->session->context, normalized, addressing, filter, &code));
+        scope_check(s, code, "clCreateSampler");
     }
-    cl_int code = CL_SUCCESS;
-    cl_sampler made = scope_own(
-        s, release_sampler,
-        CALL(clCreateSampler, s->session->context, normalized, addressing, filter, &code));
-    scope_check(s, code, "clCreateSampler");
-    kernel_add_value(s, k, &made, sizeof made);
+    kernel_add_object(s, k, made, trace_sampler(scope_trace(s), normalized, addressing, filter));
 }

@@ -7,6 +7,7 @@
 typedef struct {
     cl_mem object;  // owned by the scope
     size_t size[3]; // in pixels; a depth of 1 makes it two-dimensional
+    variable *traced;
 } image;
 
 // An image that kernels may read or write. A format or size that the device lacks skips the point.

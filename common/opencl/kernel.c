@@ -93,7 +93,9 @@ static void skip_large_group(scope *s, const kernel *k) {
 
 kernel kernel_build(scope *s, const char *source, const char *options, const char *name,
                     work_shape shape) {
-    kernel k = {.shape = shape};
+    kernel k = {.shape = shape, .group_limit = (size_t)s->session->device->max_local};
+    k.traced_program = trace_build(scope_trace(s), source, options);
+    k.traced = trace_kernel(scope_trace(s), k.traced_program, name);
     const cached_program *const cached = scope_ok(s) ? program_for(s, source, options) : NULL;
     if (!cached || !scope_ok(s)) {
         return k;
@@ -121,7 +123,11 @@ kernel kernel_build(scope *s, const char *source, const char *options, const cha
 }
 
 kernel kernel_beside(scope *s, const kernel *k, const char *name, work_shape shape) {
-    kernel other = {.program = k->program, .shape = shape, .group_limit = k->group_limit};
+    kernel other = {.program = k->program,
+                    .shape = shape,
+                    .group_limit = k->group_limit,
+                    .traced_program = k->traced_program};
+    other.traced = trace_kernel(scope_trace(s), k->traced_program, name);
     if (scope_ok(s)) {
         cl_int code = CL_SUCCESS;
         other.handle = scope_own(s, release_kernel, CALL(clCreateKernel, k->program, name, &code));
@@ -131,22 +137,42 @@ kernel kernel_beside(scope *s, const kernel *k, const char *name, work_shape sha
 }
 
 void kernel_add_value(scope *s, kernel *k, const void *value, size_t bytes) {
-    CHECK(s, clSetKernelArg, k->handle, k->arguments++, bytes, value);
+    const cl_uint index = k->arguments++;
+    trace_value_argument(scope_trace(s), k->traced, index, value, bytes);
+    CHECK(s, clSetKernelArg, k->handle, index, bytes, value);
+}
+
+void kernel_add_word(scope *s, kernel *k, const pattern *word) {
+    const cl_uint index = k->arguments++;
+    cl_uint value = 0;
+    pattern_write(word, 0, sizeof value, &value);
+    trace_word_argument(scope_trace(s), k->traced, index, word);
+    CHECK(s, clSetKernelArg, k->handle, index, sizeof value, &value);
+}
+
+void kernel_add_object(scope *s, kernel *k, const void *handle, variable *traced) {
+    const cl_uint index = k->arguments++;
+    trace_argument(scope_trace(s), k->traced, index, traced);
+    CHECK(s, clSetKernelArg, k->handle, index, sizeof handle, &handle);
 }
 
 void kernel_add_buffer(scope *s, kernel *k, const buffer *b) {
-    if (b->object) {
-        kernel_add_value(s, k, &b->object, sizeof b->object);
-    } else {
-        CHECK(s, clSetKernelArgSVMPointer, k->handle, k->arguments++, b->memory);
+    if (!memory_is_svm(b->kind)) {
+        kernel_add_object(s, k, b->object, b->traced);
+        return;
     }
+    const cl_uint index = k->arguments++;
+    trace_argument(scope_trace(s), k->traced, index, b->traced);
+    CHECK(s, clSetKernelArgSVMPointer, k->handle, index, b->memory);
 }
 
 void kernel_launch(scope *s, const kernel *k, cl_event *event) {
+    const work_shape *const shape = &k->shape;
+    trace_launch(scope_trace(s), k->traced, shape->dimensions, shape->offset, shape->global,
+                 shape->local, event != NULL);
     if (!scope_ok(s)) {
         return;
     }
-    const work_shape *const shape = &k->shape;
     const cl_int code =
         CALL(clEnqueueNDRangeKernel, s->session->queues[0], k->handle, shape->dimensions,
              shape->offset, shape->global, shape->local[0] ? shape->local : NULL, 0, NULL, event);

@@ -16,6 +16,7 @@ typedef struct {
     work_shape shape;
     cl_uint arguments; // set so far
     size_t group_limit;
+    variable *traced, *traced_program;
 } kernel;
 
 // Builds `source` with `options`, or finds it built. A failed build shows its whole log, and a
@@ -29,6 +30,9 @@ kernel kernel_beside(scope *s, const kernel *k, const char *name, work_shape sha
 // Each sets the next argument. A buffer's pointer is to its first guard band.
 void kernel_add_value(scope *s, kernel *k, const void *value, size_t bytes);
 void kernel_add_buffer(scope *s, kernel *k, const buffer *b);
+void kernel_add_object(scope *s, kernel *k, const void *handle, variable *traced);
+// A pattern's first word, which may be another in each run.
+void kernel_add_word(scope *s, kernel *k, const pattern *word);
 
 // `event` may be NULL.
 void kernel_launch(scope *s, const kernel *k, cl_event *event);

@@ -90,6 +90,7 @@ static void await_all(scope *s, passage *p) {
 }
 
 void ring_send(scope *s, span to, const piece_handler *producer) {
+    trace_refuse(scope_trace(s), "ring_send");
     passage p = passage_for(s, to);
     for (int64_t i = 0; i < p.pieces && scope_ok(s); i++) {
         cl_event *const event = &p.events[i % RING_SLOTS];
@@ -100,18 +101,19 @@ void ring_send(scope *s, span to, const piece_handler *producer) {
             session_step(s->session);
         }
         enqueue_write(s, 0, piece_of(&p, i), slot_of(&p, producer->uniform ? 0 : i), event);
-        CHECK(s, clFlush, session_queue(s, 0));
+        session_flush(s, 0);
     }
     await_all(s, &p);
 }
 
 void ring_receive(scope *s, span from, const piece_handler *consumer) {
+    trace_refuse(scope_trace(s), "ring_receive");
     passage p = passage_for(s, from);
     for (int64_t i = 0, requested = 0; i < p.pieces && scope_ok(s); i++) {
         for (; requested < MIN(p.pieces, i + RING_SLOTS); requested++) {
             enqueue_read(s, 0, piece_of(&p, requested), slot_of(&p, requested),
                          &p.events[requested % RING_SLOTS]);
-            CHECK(s, clFlush, session_queue(s, 0));
+            session_flush(s, 0);
         }
         scope_await(s, &p.events[i % RING_SLOTS]);
         handle_piece(s, &p, i, consumer);

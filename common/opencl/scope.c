@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+trace *scope_trace(const scope *s) {
+    return s->session ? s->session->trace : NULL;
+}
+
 bool scope_ok(const scope *s) {
     return s->failure.status == STATUS_OK;
 }
@@ -68,6 +72,7 @@ static void drop_event(scope *s, cl_event *event) {
 }
 
 void scope_await(scope *s, cl_event *event) {
+    trace_await(scope_trace(s));
     if (*event) {
         wait_for(s, event, 1);
     }
@@ -75,6 +80,7 @@ void scope_await(scope *s, cl_event *event) {
 }
 
 void scope_await_events(scope *s) {
+    trace_await(scope_trace(s));
     if (scope_ok(s) && s->event_count > 0) {
         wait_for(s, s->events, s->event_count);
     }
@@ -105,6 +111,11 @@ cl_command_queue session_queue(scope *s, size_t which) {
         scope_check(s, code, "clCreateCommandQueue");
     }
     return self->queues[which];
+}
+
+void session_flush(scope *s, size_t which) {
+    trace_flush(scope_trace(s), which);
+    CHECK(s, clFlush, session_queue(s, which));
 }
 
 void session_drain(scope *s) {

@@ -23,6 +23,10 @@ struct scope {
     int64_t build_ns; // of the programs it uses
 };
 
+// Not NULL in a rehearsal (measure/rehearsal.h), whose scope has failed from the start. Functions
+// record there what they would have done.
+trace *scope_trace(const scope *s);
+
 bool scope_ok(const scope *s);
 void scope_fail(scope *s, row_status status, const char *format, ...) PRINTF_LIKE(3);
 
@@ -58,6 +62,7 @@ void scope_drop_events(scope *s);
 
 // One of the session's queues, which is made when first asked for.
 cl_command_queue session_queue(scope *s, size_t which);
+void session_flush(scope *s, size_t which);
 
 // Waits until no command is running, also after a failure.
 void session_drain(scope *s);

@@ -4,6 +4,7 @@
 #include "device/device.h"
 #include "opencl/api.h"
 #include "record/outcome.h"
+#include "trace/calls.h"
 
 enum { QUEUE_COUNT = 2, RING_SLOTS = 4, CACHED_PROGRAMS = 64 };
 
@@ -20,6 +21,7 @@ typedef struct session {
     const device_info *device;
     observer observer;
     phase now;
+    trace *trace; // in a rehearsal
 
     cl_device_id id;
     cl_context context;

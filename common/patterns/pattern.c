@@ -1,6 +1,9 @@
 #include "patterns/pattern.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+#include "patterns/spelling.h"
 
 #define BLOCK_BYTES ((int64_t)PATTERN_BLOCK_WORDS * 4)
 // On a busy machine, waking the threads can take milliseconds.
@@ -16,8 +19,12 @@ static void generate_cycle(const pattern *self, uint64_t first, size_t count, ui
     }
 }
 
+static const char *spell_repeating(const pattern *self, spelling *out) {
+    return spell_cycle(out, "repeated", self->cycle, COUNT_OF(self->cycle), "");
+}
+
 pattern pattern_repeating(const void *bytes, size_t length) {
-    pattern repeating = {.generate = generate_cycle};
+    pattern repeating = {.generate = generate_cycle, .spell = spell_repeating};
     for (size_t at = 0; at < sizeof repeating.cycle; at += length) {
         memcpy((char *)repeating.cycle + at, bytes, length);
     }
@@ -38,12 +45,21 @@ static void generate_random(const pattern *self, uint64_t first, size_t count, u
     fill_random(self->seed + (uint32_t)first, count, out);
 }
 
+static const char *spell_random(const pattern *self, spelling *out) {
+    return spell_function(out, "noise", "return random_word(%#" PRIx32 ", i);", self->seed);
+}
+
 pattern pattern_random(uint32_t seed) {
-    return (pattern){.generate = generate_random, .seed = seed};
+    return (pattern){.generate = generate_random, .seed = seed, .spell = spell_random};
+}
+
+static const char *spell_stamp(const pattern *self, spelling *out) {
+    (void)self;
+    return spell_function(out, "fresh_noise", "return random_word(run * 0x10001U, i);");
 }
 
 pattern pattern_stamp(uint32_t serial) {
-    return pattern_random(serial * 0x10001U);
+    return (pattern){.generate = generate_random, .seed = serial * 0x10001U, .spell = spell_stamp};
 }
 
 VECTORISED static void fill_floats(uint32_t seed, size_t count, uint32_t *out) {
@@ -56,8 +72,14 @@ static void generate_floats(const pattern *self, uint64_t first, size_t count, u
     fill_floats(self->seed + (uint32_t)first, count, out);
 }
 
+static const char *spell_floats(const pattern *self, spelling *out) {
+    return spell_function(out, "floats",
+                          "return (random_word(%#" PRIx32 ", i) & 0x9fffffff) + (95U << 23);",
+                          self->seed);
+}
+
 pattern pattern_floats(uint32_t seed) {
-    return (pattern){.generate = generate_floats, .seed = seed};
+    return (pattern){.generate = generate_floats, .seed = seed, .spell = spell_floats};
 }
 
 static void generate_digests(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
@@ -67,8 +89,13 @@ static void generate_digests(const pattern *self, uint64_t first, size_t count, 
     }
 }
 
+static const char *spell_digests(const pattern *self, spelling *out) {
+    return spell_cycle(out, "digests", self->context, self->seed, "(cl_uint)i + ");
+}
+
 pattern pattern_digests(const uint32_t *table, uint32_t count) {
-    return (pattern){.generate = generate_digests, .seed = count, .context = table};
+    return (pattern){
+        .generate = generate_digests, .seed = count, .context = table, .spell = spell_digests};
 }
 
 uint64_t pattern_identity(const pattern *self) {

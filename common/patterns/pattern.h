@@ -22,6 +22,8 @@
 
 enum { PATTERN_CYCLE_BYTES = 128, PATTERN_BLOCK_WORDS = 4096 };
 
+typedef struct spelling spelling; // patterns/spelling.h
+
 typedef struct pattern pattern;
 struct pattern {
     // Writes 32-bit words `first` to `first + count`, at most PATTERN_BLOCK_WORDS of them. Called
@@ -30,6 +32,9 @@ struct pattern {
     uint32_t seed;
     const void *context; // for a benchmark's own generator
     uint32_t cycle[PATTERN_CYCLE_BYTES / 4];
+    // Optional. Defines the pattern as a function in a C program, and returns its name. Without it,
+    // such a program reads the data from a file.
+    const char *(*spell)(const pattern *self, spelling *out);
 };
 
 // `length` bytes over and over. It must be a power of two up to PATTERN_CYCLE_BYTES.

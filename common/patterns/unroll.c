@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "patterns/roll_up.h"
+
 extern const char prelude_cl[], non_temporal_cl[];
 
 static const char MARK[] = " // each STEP";
@@ -16,7 +18,12 @@ bool unroll_loops(const point *p, int64_t most_steps) {
 }
 
 // Adds `line` once for each step from `first` up to `end`, counted from `base`.
-static void add_steps(text *out, const char *line, const char *base, int64_t first, int64_t end) {
+static void add_steps(text *out, const char *line, const char *base, int64_t first, int64_t end,
+                      bool rolled_up) {
+    if (rolled_up && end - first > 2) {
+        add_rolled_up(out, line, base, first, end);
+        return;
+    }
     for (int64_t step = first; step < end; step++) {
         const char *at = line;
         for (const char *word = NULL; (word = strstr(at, "STEP")); at = word + strlen("STEP")) {
@@ -26,17 +33,18 @@ static void add_steps(text *out, const char *line, const char *base, int64_t fir
     }
 }
 
-static void add_unrolled(text *out, const char *line, const point *p, int64_t most_steps) {
+static void add_unrolled(text *out, const char *line, const plan *planned, int64_t most_steps) {
+    const point *const p = &planned->p;
     int64_t looped = 0;
     if (unroll_loops(p, most_steps)) {
         const int64_t body = body_steps(p, most_steps);
         looped = p->unroll / body * body;
         text_printf(out, "    for (size_t done = 0; done < %" PRId64 "; done += %" PRId64 ") {\n",
                     looped, body);
-        add_steps(out, line, "done + ", 0, body);
+        add_steps(out, line, "done + ", 0, body, planned->for_reading);
         text_add(out, "    }\n");
     }
-    add_steps(out, line, "", looped, p->unroll);
+    add_steps(out, line, "", looped, p->unroll, planned->for_reading);
 }
 
 // Turns "to[...] = value;" at the end of the line into "STORE(to[...], value);".
@@ -85,7 +93,7 @@ void unroll_kernel(text *out, const char *kernel_text, const plan *planned, bool
             make_non_temporal(&line);
         }
         text_add_bytes(out, at, (size_t)(start - at));
-        add_unrolled(out, text_string(&line), p, most_steps);
+        add_unrolled(out, text_string(&line), planned, most_steps);
         text_free(&line);
     }
     text_add(out, at);

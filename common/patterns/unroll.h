@@ -6,7 +6,8 @@
 // Adds kernels/prelude.cl, set up for the point, and then `kernel_text`. A line there that ends in
 // "// each STEP" is written out `unroll` times, with STEP counting from 0. Past `most_steps`, or
 // `max_unroll` if that is set, a loop goes over a body of that many. In a variant that has the
-// `store` axis, each such line must end in an assignment, with no space in its target.
+// `store` axis, each such line must end in an assignment, with no space in its target. In a plan
+// that is `for_reading`, macros repeat the line instead.
 void unroll_kernel(text *out, const char *kernel_text, const plan *planned, bool interleaved,
                    int64_t most_steps);
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "run/emission.h"
 #include "run/listing.h"
 #include "run/turns.h"
 #include "sweep/order.h"
@@ -49,6 +50,7 @@ int harness_run(settings *s, device_list devices,
     job_list jobs = jobs_make(s, &devices);
     free(devices.items);
     const exit_status status = s->emit_source ? list_sources(s, &jobs)
+                               : s->emit_c    ? emit_program(s, &jobs)
                                : s->dry_run   ? list_points(s, &jobs)
                                               : measure_all(s, &jobs, while_kept);
     jobs_free(&jobs, s);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "run/given_row.h"
+
 static const char LISTS[] =
     "Every combination of the axes is measured. An axis that is not given keeps its defaults. A "
     "LIST is separated by commas or white space; 1..1024 doubles, 4K..1G*4 multiplies and "
@@ -144,12 +146,26 @@ static string_list parse_options(settings *s, command_line command, const benchm
         {"emit-source", 0, NULL, "Print the kernel and run nothing.", option_flag, &s->emit_source},
         {0},
     };
+    const option of_programs[] = {
+        {"emit-c", 0, NULL,
+         "Print the one point as a standalone C program that checks and times it, and run nothing.",
+         option_flag, &s->emit_c},
+        {"row", 0, "FILE",
+         "Write that program for the failure in this CSV of one row. Without -d, the row also "
+         "stands in for the device.",
+         option_string, &s->row_file},
+        {"data-folder", 0, "FOLDER",
+         "Where that program's input files go, if it has any. Default: here.", option_string,
+         &s->data_folder},
+        {0},
+    };
     const option *const none = &of_kernels[1];
     command.groups = (const option_group[]){
         {"What to sweep", axes},
         {"Options of this benchmark", only && only->options ? only->options : none},
         {"Kernel source", only && only->source ? of_kernels : none},
         {"Running", running},
+        {"A standalone program", of_programs},
         {"Output", output},
         {0},
     };
@@ -204,6 +220,9 @@ static void check_combination(settings *s) {
     if (s->rule.samples > 0 && s->rule.time_ns > 0) {
         die(EXIT_BAD_INPUT, "give either --samples or --sample-time, not both");
     }
+    if ((s->row_file || s->data_folder) && !s->emit_c) {
+        die(EXIT_BAD_INPUT, "--row and --data-folder go with --emit-c");
+    }
     if (s->label && strlen(s->label) > 1000) {
         die(EXIT_BAD_INPUT, "--label takes at most 1000 bytes of text");
     }
@@ -254,6 +273,7 @@ void settings_parse(settings *out, const benchmark *const *available, int argc, 
 
 void settings_free(settings *s) {
     request_free(&s->request);
+    text_free(&s->row_failure);
     string_list_free(&s->environment);
     string_list_free(&s->devices);
     string_list_free(&s->style.columns);
@@ -281,6 +301,14 @@ bool settings_need_a_device(const settings *s) {
 }
 
 device_list settings_devices(settings *s) {
+    if (s->row_file) {
+        const device_info described = given_row_read(s->row_file, &s->row_failure);
+        if (s->devices.count == 0) {
+            device_list just_that = {0};
+            device_list_add(&just_that, &described);
+            return just_that;
+        }
+    }
     const char *const from_environment = getenv("CLSWEEP_DEVICE");
     if (s->devices.count == 0 && from_environment) {
         string_list_add(&s->devices, from_environment);

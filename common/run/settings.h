@@ -16,7 +16,9 @@ typedef struct {
     sheet_style style;
     const char *output, *raw, *label; // NULL when not given
     int64_t timeout_ns, repeats;
-    bool resume, retry_failed, no_lock, dry_run, emit_source, in_process, quiet;
+    bool resume, retry_failed, no_lock, dry_run, emit_source, emit_c, in_process, quiet;
+    const char *row_file, *data_folder; // for --emit-c; NULL when not given
+    text row_failure;                   // the `detail` of that row, if it failed
 
     FILE *results; // standard output, once the harness has taken it
     // How workers are started: see os_launch.
@@ -38,5 +40,6 @@ worker_link settings_link(const settings *s);
 // False when only host variants were asked for.
 bool settings_need_a_device(const settings *s);
 
-// The devices that -d, or else $CLSWEEP_DEVICE, asks for. Ends the program when there is none.
+// The devices that -d, or else $CLSWEEP_DEVICE, asks for, or that of --row. Ends the program when
+// there is none.
 device_list settings_devices(settings *s);

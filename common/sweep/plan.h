@@ -16,7 +16,8 @@ struct plan {
     const benchmark *benchmark;
     const device_info *device;
     bool quick;
-    int64_t index; // in its sweep
+    bool for_reading; // its source is to be short, and not written out line by line
+    int64_t index;    // in its sweep
     point p;
 
     // Filled in by the benchmark.

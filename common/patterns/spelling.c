@@ -1,0 +1,136 @@
+#include "patterns/spelling.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/c_text.h"
+#include "os/os.h"
+
+enum { MOST_LISTED_WORDS = 64 };
+
+void spelling_free(spelling *self) {
+    string_list_free(&self->data_files);
+    text_free(&self->problem);
+    text_free(&self->definitions);
+    string_list_free(&self->names);
+    string_list_free(&self->bodies);
+    string_list_free(&self->of_body);
+}
+
+const char *spelling_name(spelling *self, const char *name) {
+    text numbered = {0};
+    text_add(&numbered, name);
+    for (int n = 2; string_list_find(&self->names, numbered.bytes) < self->names.count; n++) {
+        text_clear(&numbered);
+        text_printf(&numbered, "%s_%d", name, n);
+    }
+    string_list_add(&self->names, numbered.bytes);
+    text_free(&numbered);
+    return self->names.items[self->names.count - 1];
+}
+
+static void define(text *out, const char *name, const char *body) {
+    text head = {0};
+    text_printf(&head, "static cl_uint %s(size_t i) {", name);
+    if (!strchr(body, '\n') && head.length + strlen(body) + strlen("  }") <= C_LINE_COLUMNS) {
+        text_printf(out, "%s %s }\n", head.bytes, body);
+    } else {
+        text_printf(out, "%s\n", head.bytes);
+        c_add_lines(out, C_INDENT, body);
+        text_add(out, "}\n");
+    }
+    text_free(&head);
+}
+
+const char *spell_function(spelling *self, const char *name, const char *format, ...) {
+    text body = {0};
+    va_list args;
+    va_start(args, format);
+    text_vprintf(&body, format, args);
+    va_end(args);
+    const size_t at = string_list_find(&self->bodies, body.bytes);
+    if (at == self->bodies.count) {
+        string_list_add(&self->bodies, body.bytes);
+        string_list_add(&self->of_body, spelling_name(self, name));
+        define(&self->definitions, self->of_body.items[at], body.bytes);
+    }
+    text_free(&body);
+    return self->of_body.items[at];
+}
+
+const char *spell_cycle(spelling *self, const char *name, const void *words, size_t count,
+                        const char *before) {
+    const size_t word_bytes = sizeof(uint32_t);
+    while (count % 2 == 0 && count > 0 &&
+           memcmp(words, (const char *)words + count / 2 * word_bytes, count / 2 * word_bytes) ==
+               0) {
+        count /= 2;
+    }
+    text list = {0};
+    c_add_words(&list, words, count);
+    const char *const defined =
+        count == 1
+            ? spell_function(self, name, "return %s%s;", before, list.bytes)
+            : spell_function(self, name,
+                             "static const cl_uint words[] = {%s};\nreturn %swords[i %% %zu];",
+                             list.bytes, before, count);
+    text_free(&list);
+    return defined;
+}
+
+// Hands each block of the pattern to the file, if there is one, and returns the hash of all.
+static uint64_t go_through(const pattern *data, int64_t bytes, FILE *file) {
+    uint32_t block[PATTERN_BLOCK_WORDS];
+    uint64_t hash = 0;
+    for (int64_t at = 0; at < bytes; at += (int64_t)sizeof block) {
+        const int64_t length = MIN((int64_t)sizeof block, bytes - at);
+        pattern_write(data, at, length, block);
+        hash = hash_bytes(hash, block, (size_t)length);
+        if (file) {
+            fwrite(block, 1, (size_t)length, file);
+        }
+    }
+    return hash;
+}
+
+static void write_file(spelling *self, const char *name, const pattern *data, int64_t bytes) {
+    text path = {0};
+    text_printf(&path, "%s/%s", self->data_folder, name);
+    os_draft draft;
+    const bool opened = os_draft_open(&draft, path.bytes);
+    if (opened) {
+        go_through(data, bytes, draft.stream);
+    }
+    if ((!opened || !os_draft_commit(&draft)) && self->problem.length == 0) {
+        text_printf(&self->problem, "cannot write %s: %s", path.bytes, strerror(errno));
+    }
+    text_free(&path);
+}
+
+// The file is named after its contents, so programs in one folder can share it and never clash.
+static const char *spell_as_file(spelling *self, const pattern *data, int64_t bytes) {
+    char name[32];
+    snprintf(name, sizeof name, "data-%012" PRIx64 ".bin", go_through(data, bytes, NULL) >> 16);
+    if (string_list_find(&self->data_files, name) == self->data_files.count) {
+        string_list_add(&self->data_files, name);
+        write_file(self, name, data, bytes);
+    }
+    return spell_function(self, "from_file",
+                          "static const cl_uint *words;\n"
+                          "if (!words) words = read_file(\"%s\", %" PRId64 ");\n"
+                          "return words[i];",
+                          name, bytes);
+}
+
+const char *spell_pattern(spelling *self, const pattern *data, int64_t bytes) {
+    uint32_t words[MOST_LISTED_WORDS] = {0};
+    if (data->spell) {
+        return data->spell(data, self);
+    }
+    if (bytes > (int64_t)sizeof words) {
+        return spell_as_file(self, data, bytes);
+    }
+    pattern_write(data, 0, bytes, words);
+    return spell_cycle(self, "listed", words, (size_t)(bytes + 3) / 4, "");
+}
