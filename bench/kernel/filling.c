@@ -87,15 +87,20 @@ void filling_free(filling *self) {
 }
 
 // Reals are in [0.5, 1): random bits would hold NaNs, and sums of mixed signs cancel.
-static void generate_reals(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
-    const int64_t bytes = ((const scalar_type *)self->context)->bytes;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t word = random_word(self->seed, first + i);
-        out[i] = bytes == 2            ? (word & 0x03ff03ffU) | 0x38003800U
-                 : bytes == 4          ? (word & 0x007fffffU) | 0x3f000000U
-                 : (first + i) % 2 > 0 ? (word & 0x000fffffU) | 0x3fe00000U
-                                       : word;
+VECTORISED static void fill_reals(uint32_t seed, int64_t bytes, uint32_t first, uint32_t count,
+                                  uint32_t *out) {
+    const uint32_t fraction = bytes == 2 ? 0x03ff03ffU : bytes == 4 ? 0x007fffffU : 0x000fffffU;
+    const uint32_t exponent = bytes == 2 ? 0x38003800U : bytes == 4 ? 0x3f000000U : 0x3fe00000U;
+    const uint32_t all_have_exponent = bytes <= 4; // else only the odd words
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t word = random_word(seed, first + i);
+        out[i] = ((first + i) | all_have_exponent) & 1 ? (word & fraction) | exponent : word;
     }
+}
+
+static void generate_reals(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
+    fill_reals(self->seed, ((const scalar_type *)self->context)->bytes, (uint32_t)first,
+               (uint32_t)count, out);
 }
 
 static uint64_t random_in_range(const filling *self, const scalar_type *type, uint32_t seed,

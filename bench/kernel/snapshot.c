@@ -4,14 +4,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_SCALARS = 1024 };
+#include "patterns/pattern.h"
+
+enum { BLOCK_SCALARS = 1024, WORTH_THREADS_SCALARS = 1 << 19 };
+
+// Each point takes several snapshots of each output, and fresh pages cost more than all that is
+// done with them. So freed memory waits here for the next snapshot of its size.
+#define LEAST_SPARE_BYTES MIB
+#define MOST_SPARE_BYTES (64 * MIB)
+static struct {
+    unsigned char *data;
+    int64_t bytes;
+} spares[4];
+
+static unsigned char *take_memory(int64_t bytes) {
+    for (size_t i = 0; i < COUNT_OF(spares); i++) {
+        unsigned char *const data = spares[i].data;
+        if (data && spares[i].bytes == bytes) {
+            spares[i].data = NULL;
+            return data;
+        }
+    }
+    return allocate((size_t)bytes, 1);
+}
+
+// The oldest spare makes room, so that those of an earlier problem go in time.
+static void give_back_memory(unsigned char *data, int64_t bytes) {
+    if (bytes < LEAST_SPARE_BYTES || bytes > MOST_SPARE_BYTES) {
+        free(data);
+        return;
+    }
+    size_t vacated = 0;
+    while (vacated + 1 < COUNT_OF(spares) && spares[vacated].data) {
+        vacated++;
+    }
+    free(spares[vacated].data);
+    memmove(spares + 1, spares, vacated * sizeof *spares);
+    spares[0].data = data;
+    spares[0].bytes = bytes;
+}
 
 snapshot snapshot_make(const scalar_type *type, int64_t bytes, bool has_idle_lanes) {
-    return (snapshot){type, bytes / type->bytes, has_idle_lanes, allocate((size_t)bytes, 1)};
+    return (snapshot){type, bytes / type->bytes, has_idle_lanes, take_memory(bytes)};
 }
 
 void snapshot_free(snapshot *self) {
-    free(self->data);
+    give_back_memory(self->data, self->data ? snapshot_bytes(self) : 0);
     free(self->blanks);
     *self = (snapshot){0};
 }
@@ -90,8 +128,8 @@ static bool has_blanks(const snapshot *self, int64_t first, int64_t count) {
 }
 
 // A quick look that may miss a close pair, but never passes a distant one.
-static bool floats_are_close(const float *expected, const float *found, int64_t count,
-                             float tolerance) {
+VECTORISED static bool floats_are_close(const float *expected, const float *found, int64_t count,
+                                        float tolerance) {
     int distant = 0;
     for (int64_t i = 0; i < count; i++) {
         const float size = fabsf(expected[i]);
@@ -142,11 +180,26 @@ static void compare_scalar(const snapshot *expected, const snapshot *found, int6
     }
 }
 
+// Where the first block starts that needs a closer look, or else `common`.
+static int64_t first_doubtful(const snapshot *expected, const snapshot *found, int64_t common,
+                              comparing how, double tolerance) {
+    int64_t first = common;
+    PARALLEL_FOR(if (common >= WORTH_THREADS_SCALARS) reduction(min : first))
+    for (int64_t at = 0; at < common; at += BLOCK_SCALARS) {
+        if (at < first &&
+            !block_agrees(expected, found, at, MIN(BLOCK_SCALARS, common - at), how, tolerance)) {
+            first = at;
+        }
+    }
+    return first;
+}
+
 difference snapshot_compare(const snapshot *expected, const snapshot *found, comparing how,
                             double tolerance) {
     difference d = {ABSENT, ABSENT, ABSENT, 0};
     const int64_t common = MIN(expected->count, found->count);
-    for (int64_t first = 0; first < common; first += BLOCK_SCALARS) {
+    for (int64_t first = first_doubtful(expected, found, common, how, tolerance); first < common;
+         first += BLOCK_SCALARS) {
         const int64_t count = MIN(BLOCK_SCALARS, common - first);
         if (block_agrees(expected, found, first, count, how, tolerance)) {
             continue;

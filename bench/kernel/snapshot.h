@@ -12,7 +12,7 @@ typedef struct {
     uint8_t *blanks; // a bit for each scalar that the kernel left alone; NULL for none
 } snapshot;
 
-// Holds zeros.
+// The caller fills `data`, which holds anything.
 snapshot snapshot_make(const scalar_type *type, int64_t bytes, bool has_idle_lanes);
 void snapshot_free(snapshot *self);
 
