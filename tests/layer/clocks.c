@@ -4,6 +4,7 @@
 enum { QUEUED, SUBMIT, START, END, STAMP_COUNT }; // in the order of CL_PROFILING_COMMAND_*
 
 static cl_icd_dispatch below;
+static cl_kernel last_launched; // for a rule's `kernel`, until it is released
 
 static const char *call_behind(cl_event event) {
     static const struct {
@@ -54,7 +55,7 @@ static cl_ulong distort(occasion at, const cl_ulong stamps[STAMP_COUNT], cl_uint
 
 static cl_int read_stamp(cl_event event, cl_profiling_info name, size_t capacity, void *value,
                          size_t *size_out) {
-    const occasion at = {call_behind(event)};
+    const occasion at = {call_behind(event), 0, last_launched};
     const cl_uint which = name - CL_PROFILING_COMMAND_QUEUED;
     if (which >= STAMP_COUNT || fires(NO_STAMPS, at)) {
         return CL_PROFILING_INFO_NOT_AVAILABLE;
@@ -81,8 +82,23 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
     return below.clCreateCommandQueue(context, device, properties, code);
 }
 
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *origin, const size_t *global, const size_t *local, cl_uint waits,
+                     const cl_event *wait_list, cl_event *event) {
+    last_launched = kernel;
+    return below.clEnqueueNDRangeKernel(queue, kernel, dimensions, origin, global, local, waits,
+                                        wait_list, event);
+}
+
+static cl_int release_kernel(cl_kernel kernel) {
+    last_launched = kernel == last_launched ? NULL : last_launched;
+    return below.clReleaseKernel(kernel);
+}
+
 void clocks_install(cl_icd_dispatch *table) {
     below = *table;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clReleaseKernel = release_kernel;
     table->clGetEventProfilingInfo = read_stamp;
     table->clCreateCommandQueue = create_queue;
 }

@@ -42,6 +42,9 @@ static cl_int describe_platform(cl_platform_id platform, cl_platform_info name, 
 static cl_int describe_device(cl_device_id device, cl_device_info name, size_t capacity,
                               void *value, size_t *size_out) {
     rules_concern(device); // a worker's last query is about the device that it goes on to open
+    if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && fires(DISCRETE, (occasion){"clGetDeviceInfo"})) {
+        return answer(&(cl_bool){CL_FALSE}, sizeof(cl_bool), capacity, value, size_out);
+    }
     cl_int code = CL_SUCCESS;
     return replaced("clGetDeviceInfo", name, capacity, value, size_out, &code)
                ? code

@@ -41,6 +41,7 @@
     X(PLATFORM_NAME, "platform-name")                                                              \
     X(PLATFORM_VERSION, "platform-version")                                                        \
     X(DEVICE_TYPE, "device-type")                                                                  \
+    X(DISCRETE, "discrete")                                                                        \
     X(MAX_BUFFER, "max-buffer")                                                                    \
     X(MEMORY, "memory")                                                                            \
     X(ROOM, "room")                                                                                \
