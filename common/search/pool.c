@@ -27,10 +27,12 @@ void point_place(const search_space *space, int64_t point, float *place) {
     free(positions);
 }
 
+bool pool_has(const pool *p, int64_t point) {
+    return numbering_find(&p->numbers, point_hash(point)) != ABSENT;
+}
+
 void pool_add(pool *p, int64_t point) {
-    if (numbering_of(&p->numbers, point_hash(point)) < p->count) {
-        return;
-    }
+    numbering_of(&p->numbers, point_hash(point));
     const size_t dimensions = p->space->dimensions;
     const size_t at = p->count++;
     p->items = room_for_one_more(p->items, at, sizeof *p->items);

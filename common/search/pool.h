@@ -25,7 +25,8 @@ uint64_t point_hash(int64_t point);
 // Fills `place` for the model.
 void point_place(const search_space *space, int64_t point, float *place);
 
-// Does nothing to a point that is there already, even if it is taken.
+bool pool_has(const pool *p, int64_t point);
+// The point must not be there yet.
 void pool_add(pool *p, int64_t point);
 
 // Marks the point as taken, if it is there.

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "record/figure.h"
 #include "search/pool.h"
 
 enum {
@@ -37,12 +36,13 @@ struct search {
 };
 
 static bool offer(search *s, int64_t point) {
-    const size_t before = s->candidates.count;
-    if (point != ABSENT && space_allows(s->space, point) &&
-        numbering_find(&s->tried, point_hash(point)) == ABSENT) {
+    const bool is_new = point != ABSENT && !pool_has(&s->candidates, point) &&
+                        numbering_find(&s->tried, point_hash(point)) == ABSENT &&
+                        space_allows(s->space, point);
+    if (is_new) {
         pool_add(&s->candidates, point);
     }
-    return s->candidates.count > before;
+    return is_new;
 }
 
 // Adds up to `wanted` random candidates. Returns whether it went through the whole space.
@@ -87,9 +87,12 @@ void search_observe(search *s, int64_t point, double merit) {
     a->merit = isnan(merit) ? -INFINITY : merit;
 }
 
-double merit_of(const result *row) {
-    const figure f = figure_of(row);
+double merit_of(figure f) {
     return figure_is_rate(f) ? f.value : 1 / f.value;
+}
+
+figure figure_of_merit(double merit, figure_unit unit) {
+    return (figure){merit_of((figure){merit, unit}), unit};
 }
 
 // The x below which a standard normal falls with probability `share`. Newton's method converges
@@ -219,17 +222,16 @@ static void rate_candidates(search *s) {
     }
 }
 
+bool search_has_more(search *s) {
+    if (pool_favourite(&s->candidates) == ABSENT && !s->whole) {
+        draw(s, 1, MOST_DRAWS);
+    }
+    return pool_favourite(&s->candidates) != ABSENT;
+}
+
 int64_t search_next(search *s) {
     if (s->tried.count >= RANDOM_TRIES && s->observed > 1) {
         rate_candidates(s);
     }
-    int64_t point = pool_favourite(&s->candidates);
-    if (point == ABSENT && !s->whole) {
-        draw(s, 1, MOST_DRAWS);
-        point = pool_favourite(&s->candidates);
-    }
-    if (point != ABSENT) {
-        attempt_at(s, point);
-    }
-    return point;
+    return search_has_more(s) ? attempt_at(s, pool_favourite(&s->candidates))->point : ABSENT;
 }

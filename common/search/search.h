@@ -3,16 +3,16 @@
 #pragma once
 
 #include "cli/options.h"
-#include "record/result.h"
+#include "record/figure.h"
 #include "search/space.h"
 
-enum { DEFAULT_MAX_POINTS = 200, DEFAULT_SEED = 1 };
+enum { DEFAULT_MAX_POINTS = 200, DEFAULT_SEED = 1, MOST_MAX_POINTS = 1000000 };
 
 // The two entries of an option table that set them.
 // clang-format off
 #define SEARCH_OPTIONS(max_points, seed) \
     {"max-points", 0, "N", "Try at most N points of each problem. Default: 200.", option_count, \
-     (max_points), .least = 1, .most = 1000000}, \
+     (max_points), .least = 1, .most = MOST_MAX_POINTS}, \
     {"seed", 0, "N", "Sets the search's random choices. Default: 1.", option_count, (seed), \
      .most = INT64_MAX}
 // clang-format on
@@ -26,13 +26,16 @@ typedef struct search search;
 search *search_open(const search_space *space, uint64_t seed);
 void search_close(search *s);
 
-// An allowed point that was neither returned nor observed before, or ABSENT when none can be found.
-// Any number of points may be waiting for their results.
+// Whether an allowed point can be found that was neither returned nor observed before.
+bool search_has_more(search *s);
+
+// The most promising such point, or ABSENT. Any number of points may be waiting for their results.
 int64_t search_next(search *s);
 
 // Tells the result of a point, which need not have come from search_next. Only the order of merits
 // counts, and more is better. NAN is a failure, which ranks last.
 void search_observe(search *s, int64_t point, double merit);
 
-// The merit of a row, by its figure.
-double merit_of(const result *row);
+// A figure as work done in a nanosecond, and back.
+double merit_of(figure f);
+figure figure_of_merit(double merit, figure_unit unit);

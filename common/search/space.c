@@ -14,67 +14,84 @@ uint64_t random_below(uint64_t *state, uint64_t limit) {
     return (word ^ (word >> 31)) % limit;
 }
 
-search_space space_list(size_t dimensions) {
-    return (search_space){dimensions, allocate(dimensions, sizeof(int64_t))};
+typedef struct factor {
+    int64_t count;
+    size_t first, dimensions; // its own among the space's
+    // Of a table, and empty for a range.
+    int64_t *positions;
+    numbering by_positions;
+    int64_t *rows; // for each number of `by_positions`
+} factor;
+
+static factor *add_factor(search_space *space, int64_t count, size_t dimensions) {
+    space->factors = room_for_one_more(space->factors, space->factor_count, sizeof(factor));
+    factor *const added = &space->factors[space->factor_count++];
+    *added = (factor){count, space->dimensions, dimensions};
+    space->count = saturating_product(space->count, count);
+    space->dimensions += dimensions;
+    space->sides = reallocate(space->sides, space->dimensions + 1, sizeof *space->sides);
+    memset(space->sides + added->first, 0, dimensions * sizeof *space->sides);
+    return added;
 }
 
-search_space space_grid(const int64_t *sides, size_t dimensions) {
-    search_space space = space_list(dimensions);
-    space.count = 1;
-    for (size_t d = 0; d < dimensions; d++) {
-        space.sides[d] = sides[d];
-        space.count = saturating_product(space.count, sides[d]);
-    }
-    return space;
+void space_add_range(search_space *space, int64_t count) {
+    const size_t first = add_factor(space, count, count > 1)->first;
+    space->sides[first] = count;
 }
 
-static uint64_t hash_positions(const search_space *space, const int64_t *positions) {
-    return hash_bytes(0, positions, space->dimensions * sizeof *positions);
+static uint64_t hash_positions(const factor *f, const int64_t *positions) {
+    return hash_bytes(0, positions, f->dimensions * sizeof *positions);
 }
 
-void space_add(search_space *space, const int64_t *positions) {
-    const size_t count = (size_t)space->count;
-    space->listed =
-        room_for_one_more(space->listed, count, MAX(space->dimensions, 1) * sizeof *positions);
-    for (size_t d = 0; d < space->dimensions; d++) {
-        space->listed[count * space->dimensions + d] = positions[d];
-        space->sides[d] = MAX(space->sides[d], positions[d] + 1);
+void space_add_table(search_space *space, const value_table *values) {
+    size_t dimensions = 0;
+    int64_t *const all = table_positions(values, &dimensions);
+    factor *const f = add_factor(space, (int64_t)values->rows, dimensions);
+    f->positions = all;
+    f->rows = allocate(values->rows, sizeof *f->rows);
+    for (size_t row = 0; row < values->rows; row++) {
+        const int64_t *const positions = all + row * dimensions;
+        f->rows[numbering_of(&f->by_positions, hash_positions(f, positions))] = (int64_t)row;
+        for (size_t d = 0; d < dimensions; d++) {
+            space->sides[f->first + d] = MAX(space->sides[f->first + d], positions[d] + 1);
+        }
     }
-    const size_t known = space->by_positions.count;
-    if (numbering_of(&space->by_positions, hash_positions(space, positions)) == known) {
-        space->first_listed = room_for_one_more(space->first_listed, known, sizeof(int64_t));
-        space->first_listed[known] = space->count;
-    }
-    space->count++;
 }
 
 void space_free(search_space *space) {
+    for (size_t i = 0; i < space->factor_count; i++) {
+        free(space->factors[i].positions);
+        free(space->factors[i].rows);
+        numbering_free(&space->factors[i].by_positions);
+    }
+    free(space->factors);
     free(space->sides);
-    free(space->listed);
-    free(space->first_listed);
-    numbering_free(&space->by_positions);
 }
 
 void space_locate(const search_space *space, int64_t point, int64_t *positions) {
-    if (space->listed) {
-        memcpy(positions, space->listed + (size_t)point * space->dimensions,
-               space->dimensions * sizeof *positions);
-        return;
-    }
-    for (size_t d = space->dimensions; d-- > 0; point /= space->sides[d]) {
-        positions[d] = point % space->sides[d];
+    for (size_t i = space->factor_count; i-- > 0;) {
+        const factor *const f = &space->factors[i];
+        const int64_t item = point % f->count;
+        memcpy(positions + f->first,
+               f->positions ? f->positions + (size_t)item * f->dimensions : &item,
+               f->dimensions * sizeof *positions);
+        point /= f->count;
     }
 }
 
 int64_t space_find(const search_space *space, const int64_t *positions) {
-    if (space->listed) {
-        const int64_t number =
-            numbering_find(&space->by_positions, hash_positions(space, positions));
-        return number == ABSENT ? ABSENT : space->first_listed[number];
-    }
     int64_t point = 0;
-    for (size_t d = 0; d < space->dimensions; d++) {
-        point = point * space->sides[d] + positions[d];
+    for (size_t i = 0; i < space->factor_count; i++) {
+        const factor *const f = &space->factors[i];
+        int64_t item = f->dimensions > 0 ? positions[f->first] : 0;
+        if (f->positions) {
+            item = numbering_find(&f->by_positions, hash_positions(f, positions + f->first));
+            if (item == ABSENT) {
+                return ABSENT;
+            }
+            item = f->rows[item];
+        }
+        point = point * f->count + item;
     }
     return point;
 }

@@ -3,39 +3,35 @@
 #pragma once
 
 #include "base/numbering.h"
+#include "search/table.h"
 
 // A random sequence that is the same on every machine. `state` starts as any seed.
 uint64_t random_below(uint64_t *state, uint64_t limit);
 
+// Every combination of one item from each factor, with the last factor changing fastest. There may
+// be up to 2^62, and none is stored. Starts as {.count = 1}.
 typedef struct {
+    int64_t count;
+    struct factor *factors;
+    size_t factor_count;
     size_t dimensions;
     int64_t *sides; // how many values each dimension has
-    int64_t count;
 
     // Optional. Whether a point meets the restrictions. It is asked millions of times.
     bool (*allows)(void *context, int64_t point);
     void *context;
-
-    // Of a list, and empty for a grid.
-    int64_t *listed;
-    numbering by_positions;
-    int64_t *first_listed; // for each number of `by_positions`
 } search_space;
 
-// Every combination of the positions, with the last dimension changing fastest. There may be up
-// to 2^62, and none is stored. Copies `sides`.
-search_space space_grid(const int64_t *sides, size_t dimensions);
-
-// Just the points that space_add adds, in that order.
-search_space space_list(size_t dimensions);
-void space_add(search_space *space, const int64_t *positions);
+// Each adds a factor: `count` values in a row, or the rows of a table.
+void space_add_range(search_space *space, int64_t count);
+void space_add_table(search_space *space, const value_table *values);
 
 void space_free(search_space *space);
 
 // Fills `positions` with one for each dimension.
 void space_locate(const search_space *space, int64_t point, int64_t *positions);
 
-// The point at these positions, allowed or not. ABSENT when a list has none there.
+// The point at these positions, allowed or not. ABSENT when a table has none there.
 int64_t space_find(const search_space *space, const int64_t *positions);
 
 bool space_allows(const search_space *space, int64_t point);

@@ -5,6 +5,14 @@
 
 #include "search/search.h"
 
+static search_space space_grid(const int64_t *sides, size_t count) {
+    search_space space = {.count = 1};
+    for (size_t i = 0; i < count; i++) {
+        space_add_range(&space, sides[i]);
+    }
+    return space;
+}
+
 // A bowl with its top at position 3 of every dimension, and failures along one edge.
 static double bowl(const search_space *space, int64_t point) {
     int64_t positions[16];

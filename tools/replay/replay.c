@@ -1,11 +1,11 @@
 // clsweep replay: runs the search against the rows of a finished sweep.
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "commands.h"
 #include "dataset/point.h"
 #include "dataset/ranking.h"
-#include "replay/parameters.h"
 #include "search/search.h"
 #include "table/table.h"
 
@@ -30,6 +30,42 @@ static const char *const EXAMPLES[] = {
     "The winner that another seed would have found.",
     NULL,
 };
+
+// The others, such as the size, are the same for all rows of a problem or follow from these.
+#define AXES "variant global local unroll vector_width pattern_bytes offset_bytes"
+
+typedef struct {
+    const entrant *entrants;
+    string_list names;
+    text storage;
+} parameters;
+
+static cell parameter_value(void *context, size_t row, size_t at) {
+    parameters *const p = context;
+    return result_field(&p->entrants[row].m->row, p->names.items[at], &p->storage);
+}
+
+static search_space space_of(const entrant *entrants, size_t count) {
+    parameters p = {entrants};
+    numbering seen = {0};
+    for (size_t i = 0; i <= count; i++) {
+        string_list words = {0};
+        string_list_split(&words, i == 0 ? AXES : entrants[i - 1].m->row.params, " ");
+        for (size_t w = 0; w < words.count; w++) {
+            words.items[w][strcspn(words.items[w], "=")] = '\0';
+            if (numbering_of(&seen, hash_string(0, words.items[w])) == p.names.count) {
+                string_list_add(&p.names, words.items[w]);
+            }
+        }
+        string_list_free(&words);
+    }
+    search_space space = {.count = 1};
+    space_add_table(&space, &(value_table){count, p.names.count, parameter_value, &p});
+    numbering_free(&seen);
+    string_list_free(&p.names);
+    text_free(&p.storage);
+    return space;
+}
 
 static void add_row(replayer *r, const measurement *m) {
     const result row = measurement_row(m);
@@ -70,13 +106,11 @@ static void add_verdict(text *out, const measurement *found, int64_t found_at,
 }
 
 static void replay(replayer *r, const entrant *entrants, size_t count) {
-    const result **const rows = allocate(count, sizeof(const result *));
     const measurement *best = entrants[0].m;
     for (size_t i = 0; i < count; i++) {
-        rows[i] = &entrants[i].m->row;
         best = measurement_beats(entrants[i].m, best) ? entrants[i].m : best;
     }
-    search_space space = space_of_rows(rows, count);
+    search_space space = space_of(entrants, count);
     search *const s = search_open(&space, (uint64_t)r->seed);
     const int64_t tries = MIN(r->max_points, space.count);
     const measurement *found = entrants[0].m;
@@ -84,7 +118,7 @@ static void replay(replayer *r, const entrant *entrants, size_t count) {
     for (int64_t i = 1; i <= tries; i++) {
         const int64_t point = search_next(s);
         const measurement *const m = entrants[point].m;
-        search_observe(s, point, merit_of(&m->row));
+        search_observe(s, point, merit_of(figure_of(&m->row)));
         add_row(r, m);
         if (i == 1 || measurement_beats(m, found)) {
             found = m;
@@ -96,7 +130,6 @@ static void replay(replayer *r, const entrant *entrants, size_t count) {
     add_verdict(&r->verdicts, found, found_at, best);
     search_close(s);
     space_free(&space);
-    free(rows);
 }
 
 static int order_entrants(const void *left, const void *right) {
