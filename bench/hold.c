@@ -131,6 +131,9 @@ static void hold(pass *p, const plan *planned) {
 int main(int argc, char **argv) {
     settings s;
     harness_start(&s, (const benchmark *const[]){&HOLD, NULL}, argc, argv);
+    if (s.search) {
+        die(EXIT_BAD_INPUT, "cannot take --search: holding memory has nothing to tune.");
+    }
     s.no_lock = true;
     s.rule = (sampling){.samples = 1, .cold = true};
     device_list devices = settings_devices(&s);

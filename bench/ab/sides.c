@@ -44,6 +44,9 @@ static void refuse_what_cannot_alternate(const settings *s) {
         {s->label, "--label: the rows get the labels a and b"},
         {s->raw, "--raw: its lines would not say which side they are from"},
         {s->resume, "--resume: repeats that are paired must run together"},
+        {s->search, "--search: both sides must measure the same points. Search first, and then "
+                    "compare the winner"},
+        {s->build_jobs > 1, "--build-jobs: each side compiles in its own turn"},
         {s->in_process, "--in-process: each side needs a process of its own"},
         {s->dry_run || s->emit_source, "an option that runs nothing"},
         {s->style.format != FORMAT_DEFAULT || s->style.columns.count > 0 || s->style.no_header,

@@ -176,7 +176,8 @@ static void secure_standard(trial *t, const user_program *program, const kernel_
 void examination_begin(examination *e, trial *t, const user_program *program) {
     const kernel_case c = case_of(program, t->p);
     standards known = standards_for(program, &c, t);
-    const bool lacks_answer = t->planned->problem && known.count == 0 && scope_ok(&t->cl);
+    const bool lacks_answer =
+        t->planned->problem && known.count == 0 && scope_ok(&t->cl) && !t->rehearsal;
     if (lacks_answer && !c.is_reference && (program->reference || program->against.typed)) {
         secure_standard(t, program, &c, &known);
     }

@@ -76,6 +76,17 @@ static bool admits(const point *p, const device_info *device) {
     return case_is_wanted(&program, p, device);
 }
 
+static void add_program(const plan *planned, text *source, text *options) {
+    const kernel_case c = case_of(&program, &planned->p);
+    text_add(source, text_string(&c.source->named));
+    case_add_build_options(&program, &c, options);
+}
+
+static void add_choices(const plan *planned, text *out) {
+    const kernel_case c = case_of(&program, &planned->p);
+    case_add_choices(&program, &c, out);
+}
+
 static bool update_params(const result *old_row, text *params) {
     return update_old_params(&program, old_row, params);
 }
@@ -207,10 +218,13 @@ const benchmark kernel_benchmark = {
     .axes = program.axes,
     .variants = variants,
     GRIDS(DEFAULTS),
+    .variants_race = true,
     .state_bytes = sizeof(examination),
     .configure = configure,
     .admits = admits,
     .plan = plan_point,
+    .program = add_program,
+    .add_choices = add_choices,
     .add_hints = hint,
     .update_params = update_params,
 };

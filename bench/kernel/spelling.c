@@ -170,6 +170,20 @@ void case_add_arguments(const user_program *program, const kernel_case *c, text 
     }
 }
 
+void case_add_choices(const user_program *program, const kernel_case *c, text *out) {
+    add_option(out, "--kernel ", program->kernels.count > 1 ? c->kernel : NULL);
+    for (size_t i = 0; i < program->macros.count; i++) {
+        if (!program->macros.items[i].given_as_problem) {
+            text_printf(out, " -D %s=", program->macros.items[i].name);
+            text_add_shell_word(out, c->values[i]);
+        }
+    }
+    text_add(out, " --global ");
+    extent_add(out, &c->global);
+    text_add(out, " --local ");
+    extent_add(out, &c->local);
+}
+
 void case_add_build_options(const user_program *program, const kernel_case *c, text *out) {
     text_add(out, "-cl-kernel-arg-info");
     if (c->source->folder.length > 0) {

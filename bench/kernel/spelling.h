@@ -13,6 +13,9 @@ void add_option(text *out, const char *name, const char *value);
 
 void case_add_build_options(const user_program *program, const kernel_case *c, text *out);
 
+// What a tuning chose, as options: the kernel if several race, the -D values and the shapes.
+void case_add_choices(const user_program *program, const kernel_case *c, text *out);
+
 // What tells it from the other cases of its problem, as --against takes it.
 void case_describe(const user_program *program, const kernel_case *c, text *out);
 

@@ -153,6 +153,13 @@ static statistics reported_times(const measurement *m, bool *by_events) {
     return *by_events ? events : series(m, offsetof(sample, wall_ns));
 }
 
+static bool is_too_slow_to_matter(const measurement *m) {
+    bool by_events = false;
+    return m->rule.slow_ns > 0 && m->rule.time_ns == 0 &&
+           m->taken->count + 1 == FEWEST_SLOW_SAMPLES &&
+           reported_times(m, &by_events).min_ns > m->rule.slow_ns;
+}
+
 // Whether one more sample, the checked one, will do.
 static bool nearly_enough(const measurement *m) {
     const sampling *const rule = &m->rule;
@@ -165,7 +172,8 @@ static bool nearly_enough(const measurement *m) {
                               : m->t.planned->quick ? QUICK_BUDGET_NS
                                                     : SAMPLING_BUDGET_NS;
     if (count < FEWEST_SAMPLES) {
-        return count >= FEWEST_SLOW_SAMPLES && elapsed_ns >= 3 * budget_ns;
+        return (count >= FEWEST_SLOW_SAMPLES && elapsed_ns >= 3 * budget_ns) ||
+               is_too_slow_to_matter(m);
     }
     if (elapsed_ns >= budget_ns ||
         count >= (rule->time_ns > 0 ? MOST_SAMPLES : MOST_DEFAULT_SAMPLES)) {
@@ -193,7 +201,7 @@ static void warm_up(measurement *m) {
     scope *const s = &m->t.cl;
     session_enter(s->session, PHASE_WARM_UP);
     const sample first = run_once(m, false);
-    m->taken->first_ns = m->taken->count > 0 ? m->taken->first_ns : first.wall_ns;
+    m->taken->first_ns = m->taken->first_ns > 0 ? m->taken->first_ns : first.wall_ns;
     // The host's time for the first run may have gone into compiling, which warms nothing.
     const int64_t warm_ns = first.event_ns == ABSENT ? first.wall_ns : first.event_ns;
     const int64_t until = os_now_ns() + WARM_UP_NS - warm_ns;

@@ -10,6 +10,7 @@ enum { FEWEST_SAMPLES = 6, MOST_DEFAULT_SAMPLES = 256, MOST_SAMPLES = 1000000, R
 typedef struct {
     int64_t samples; // a fixed count, or 0
     int64_t time_ns; // a time to fill, or 0
+    int64_t slow_ns; // 0, or a time beyond which a rough figure will do
     bool check_all;  // the whole output of every run, and not only of the last
     bool cold;       // no warm-up: the work is done for its effect, not for its figure
 } sampling;

@@ -21,6 +21,7 @@ struct trial {
     bool checks_whole;
     uint32_t serial;
     uint32_t edition; // for the outcome, if a step sets it
+    bool rehearsal;   // nothing is checked, and other workers run meanwhile (preparation.h)
     expectation *expected;
     size_t expected_count;
 };

@@ -74,6 +74,10 @@ static const cached_program *program_for(scope *s, const char *source, const cha
     return oldest;
 }
 
+void program_build(scope *s, const char *source, const char *options) {
+    program_for(s, source, options);
+}
+
 static void release_kernel(scope *s, void *resource) {
     CHECK_ANYWAY(s, clReleaseKernel, resource);
 }

@@ -24,6 +24,9 @@ typedef struct {
 kernel kernel_build(scope *s, const char *source, const char *options, const char *name,
                     work_shape shape);
 
+// Only the building, for a later kernel_build to find.
+void program_build(scope *s, const char *source, const char *options);
+
 // Another kernel of the program that `k` came from. Its handle is NULL if there is none such.
 kernel kernel_beside(scope *s, const kernel *k, const char *name, work_shape shape);
 

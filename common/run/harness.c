@@ -4,6 +4,7 @@
 
 #include "run/emission.h"
 #include "run/listing.h"
+#include "run/searching.h"
 #include "run/turns.h"
 #include "sweep/order.h"
 
@@ -34,8 +35,13 @@ static exit_status measure_all(const settings *s, job_list *jobs,
             const int turn = s->no_lock ? -1 : take_turn(&j->device, s->quiet);
             all.progress.started_ns += os_now_ns() - before_turn;
             pass p;
-            pass_open(&p, &all, j, every_point(j->sweeps, s->benchmark_count, repeat));
+            pass_open(&p, &all, j,
+                      s->search ? searching(&all, j)
+                                : every_point(j->sweeps, s->benchmark_count, repeat));
             p.while_kept = while_kept;
+            if (!while_kept) {
+                pass_allow_builders(&p);
+            }
             while (pass_step(&p)) {
             }
             pass_close(&p);

@@ -16,6 +16,7 @@ struct pass {
     void (*while_kept)(pass *p, const plan *planned);
 
     worker_link link;
+    builders builders;
     waiting_point *queue; // chosen; those from `next` on have no row yet
     size_t queued, next;
     drift_watch watch;
@@ -23,6 +24,9 @@ struct pass {
 
 // Takes over the strategy. The pass must not move while it is open.
 void pass_open(pass *p, supervisor *all, job *j, strategy *order);
+
+// Lets the pass compile ahead, as far as the settings allow.
+void pass_allow_builders(pass *p);
 
 // Gives the next point its row. False when the strategy has none left, or the run must stop.
 bool pass_step(pass *p);

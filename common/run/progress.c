@@ -30,6 +30,9 @@ void progress_show(progress *p, const char *activity) {
             text_printf(&line, "%s left, ", readable_time(saturating_product(seconds, SECOND)).s);
         }
     }
+    if (*p->best) {
+        text_printf(&line, "best %s, ", p->best);
+    }
     if (p->round > 0) {
         text_printf(&line, "round %" PRId64 " of %d, ", p->round, ROUNDS);
     }

@@ -10,6 +10,7 @@ typedef struct {
     double ahead;  // early rounds of the points not yet done, in whole points' worth of time
     int64_t round; // while an early round is under way, else 0
     const char *benchmark;
+    char best[48]; // the figure that leads a search, or empty
     int64_t started_ns, drawn_ns;
 } progress;
 

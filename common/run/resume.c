@@ -89,21 +89,40 @@ bool earlier_row_stands(const earlier_row *found, const plan *planned, bool retr
     return found && (!retry_failed || found->status == STATUS_OK || planned->skip.length > 0);
 }
 
-static void recall(const result *as_read, void *context) {
+typedef struct {
+    earlier_rows *earlier;
+    earlier_visitor visit;
+    void *context;
+} rereading;
+
+static void reread(const result *as_read, void *context) {
+    const rereading *const r = context;
     result row = *as_read;
     const earlier_row *const found =
-        bring_up_to_date(context, &row) ? earlier_rows_find(context, &row) : NULL;
-    if (found && found->resumed_for && found->status == row.status) {
-        findings_add(found->resumed_for, &row);
+        bring_up_to_date(r->earlier, &row) ? earlier_rows_find(r->earlier, &row) : NULL;
+    if (found && found->status == row.status) {
+        r->visit(&row, found, r->context);
+    }
+}
+
+void earlier_rows_reread(earlier_rows *earlier, const char *path, earlier_visitor visit,
+                         void *context) {
+    text problem = {0};
+    if (!results_read(path, "", reread, &(rereading){earlier, visit, context}, &problem)) {
+        complain("the rows that were there already are left out: %s", text_string(&problem));
+    }
+    text_free(&problem);
+}
+
+static void recall(const result *row, const earlier_row *entry, void *context) {
+    (void)context;
+    if (entry->resumed_for) {
+        findings_add(entry->resumed_for, row);
     }
 }
 
 void earlier_rows_recall(earlier_rows *earlier, const char *path) {
-    text problem = {0};
-    if (!results_read(path, "", recall, earlier, &problem)) {
-        complain("the summary lacks the rows that were there already: %s", text_string(&problem));
-    }
-    text_free(&problem);
+    earlier_rows_reread(earlier, path, recall, NULL);
 }
 
 void earlier_rows_free(earlier_rows *earlier) {

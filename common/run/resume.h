@@ -36,6 +36,11 @@ earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row);
 // never retried.
 bool earlier_row_stands(const earlier_row *found, const plan *planned, bool retry_failed);
 
+// Reads the file again, and visits each row that has the status which counts for its point.
+typedef void (*earlier_visitor)(const result *row, const earlier_row *entry, void *context);
+void earlier_rows_reread(earlier_rows *earlier, const char *path, earlier_visitor visit,
+                         void *context);
+
 // Reads the file again, and adds the rows that were resumed to their findings.
 void earlier_rows_recall(earlier_rows *earlier, const char *path);
 

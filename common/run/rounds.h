@@ -2,6 +2,7 @@
 // at a time, so samples taken in one stretch show the moment more than the point.
 #pragma once
 
+#include "run/builders.h"
 #include "run/job.h"
 #include "run/progress.h"
 #include "search/strategy.h"
@@ -10,10 +11,11 @@
 typedef struct {
     choice chosen;
     request visit;
-    bool wanted;      // false for one that is skipped or resumed
-    int64_t spent_ns; // on its visits
-    double credit;    // what its visits added to progress.ahead
-    outcome early;    // of its last visit. Unless this is ok, it is the point's row.
+    builder *assigned; // or NULL
+    bool wanted;       // false for one that is skipped or resumed
+    int64_t spent_ns;  // on its visits
+    double credit;     // what its visits added to progress.ahead
+    outcome early;     // of its last visit. Unless this is ok, it is the point's row.
 } waiting_point;
 
 // How many points of a pass go through the rounds together, or 0 if each is measured in one go.

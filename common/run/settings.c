@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "run/given_row.h"
+#include "search/search.h"
 
 static const char LISTS[] =
     "Every combination of the axes is measured. An axis that is not given keeps its defaults. A "
@@ -131,15 +132,27 @@ static string_list parse_options(settings *s, command_line command, const benchm
         {"timeout", 0, "SECONDS", "Give up on a point that makes no progress. Default: 60.",
          option_seconds, &s->timeout_ns, .least = 1},
         {"repeat", 0, "N", "Run the sweep N times, each in a new process and order.", option_count,
-         &s->repeats, .least = 1, .most = 10000},
+         &s->repeats, .least = 1, .most = MOST_REPEATS},
         {"resume", 0, NULL, "Leave out the points that the output file has.", option_flag,
          &s->resume},
         {"retry-failed", 0, NULL, "Like --resume, but run failed points again.", option_flag,
          &s->retry_failed},
+        {"build-jobs", 0, "N",
+         "Compile ahead in N processes; 1 compiles each point in its turn. Default: from the "
+         "processors, once compiling proves to be much of the time.",
+         option_count, &s->build_jobs, .least = 1, .most = MOST_BUILDERS},
         {"no-lock", 0, NULL, "Do not wait for other runs on the device.", option_flag, &s->no_lock},
         {"dry-run", 0, NULL, "List the points and run nothing.", option_flag, &s->dry_run},
         {"in-process", 0, NULL, "Use no worker process, for debuggers. Nothing survives a crash.",
          option_flag, &s->in_process},
+        {0},
+    };
+    const option searching[] = {
+        {"search", 0, NULL, "Try the promising points instead of all, and confirm the winner.",
+         option_flag, &s->search},
+        SEARCH_OPTIONS(&s->max_points, &s->seed),
+        {"max-time", 0, "SECONDS", "Choose no more points of a problem after this long.",
+         option_seconds, &s->max_time_ns, .least = 1},
         {0},
     };
     const option of_kernels[] = {
@@ -164,6 +177,7 @@ static string_list parse_options(settings *s, command_line command, const benchm
         {"What to sweep", axes},
         {"Options of this benchmark", only && only->options ? only->options : none},
         {"Kernel source", only && only->source ? of_kernels : none},
+        {"Searching", searching},
         {"Running", running},
         {"A standalone program", of_programs},
         {"Output", output},
@@ -228,8 +242,26 @@ static void check_combination(settings *s) {
     }
 }
 
+static void settle_search(settings *s) {
+    if (!s->search && (s->max_points != ABSENT || s->max_time_ns != ABSENT || s->seed != ABSENT)) {
+        die(EXIT_BAD_INPUT, "--max-points, --max-time and --seed need --search");
+    }
+    s->max_points = s->max_points == ABSENT ? DEFAULT_MAX_POINTS : s->max_points;
+    s->max_time_ns = s->max_time_ns == ABSENT ? INT64_MAX : s->max_time_ns;
+    s->seed = s->seed == ABSENT ? DEFAULT_SEED : s->seed;
+    // These print what a search would choose from, and run nothing.
+    s->search = s->search && !s->dry_run && !s->emit_source && !s->emit_c;
+    s->leader_repeats = s->repeats;
+    s->repeats = s->search ? 1 : s->repeats;
+}
+
 settings settings_defaults(char **argv) {
-    return (settings){.timeout_ns = 60 * SECOND, .repeats = 1, .arguments = argv};
+    return (settings){.timeout_ns = 60 * SECOND,
+                      .repeats = 1,
+                      .max_points = ABSENT,
+                      .max_time_ns = ABSENT,
+                      .seed = ABSENT,
+                      .arguments = argv};
 }
 
 void settings_parse(settings *out, const benchmark *const *available, int argc, char **argv) {
@@ -264,6 +296,7 @@ void settings_parse(settings *out, const benchmark *const *available, int argc, 
     }
     check_variants(out, text_string(&words.variants));
     check_combination(out);
+    settle_search(out);
     string_list_free(&operands);
     text_free(&words.names);
     text_free(&words.variants);

@@ -4,7 +4,7 @@
 #include "formats/sheet.h"
 #include "worker/link.h"
 
-enum { MOST_BENCHMARKS = 32 };
+enum { MOST_BENCHMARKS = 32, MOST_BUILDERS = 64, MOST_REPEATS = 10000 };
 
 typedef struct {
     const benchmark *benchmarks[MOST_BENCHMARKS];
@@ -19,6 +19,10 @@ typedef struct {
     bool resume, retry_failed, no_lock, dry_run, emit_source, emit_c, in_process, quiet;
     const char *row_file, *data_folder; // for --emit-c; NULL when not given
     text row_failure;                   // the `detail` of that row, if it failed
+    int64_t build_jobs;                 // 0 when not given
+    bool search;
+    // Of a search. Its `repeats` is 1, and --repeat counts for its leaders.
+    int64_t max_points, max_time_ns, seed, leader_repeats;
 
     FILE *results; // standard output, once the harness has taken it
     // How workers are started: see os_launch.

@@ -73,7 +73,9 @@ static void add_indented(text *out, const char *lines) {
 static void add_answers(text *out, const settings *s, const job *j) {
     text lines = {0};
     for (size_t b = 0; b < s->benchmark_count; b++) {
-        answers_add_closing(&j->found, s->benchmarks[b]->name, s->is_suite, &lines);
+        if (!s->search) { // its winners are confirmed, and the best row may be another's
+            answers_add_closing(&j->found, s->benchmarks[b]->name, s->is_suite, &lines);
+        }
         if (s->benchmarks[b]->add_hints) {
             s->benchmarks[b]->add_hints(&j->found, &lines);
         }
@@ -84,10 +86,11 @@ static void add_answers(text *out, const settings *s, const job *j) {
                     "sweep.\n  Look for heat, power limits or other work, and use --repeat.\n",
                     100 * fabs(j->drift - 1), j->drift > 1 ? "faster" : "slower");
     }
-    if (lines.length > 0) {
+    if (lines.length > 0 || j->winners.length > 0) {
         text_printf(out, "%s\n", j->device.name);
     }
     add_indented(out, text_string(&lines));
+    text_add(out, text_string(&j->winners)); // not broken into lines, since they are for pasting
     text_free(&lines);
 }
 

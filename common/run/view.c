@@ -144,7 +144,9 @@ static void begin_section(view *v, const sweep *s, const result *first) {
         if (first->device_index != ABSENT) {
             fprintf(v->stream, " (device %" PRId64 ")", first->device_index);
         }
-        if (v->settings->repeats > 1) {
+        if (v->settings->search && first->repeat > 1) {
+            fputs(", the leaders again", v->stream);
+        } else if (v->settings->repeats > 1) {
             fprintf(v->stream, ", repeat %" PRId64, first->repeat);
         }
         fputc('\n', v->stream);
@@ -245,10 +247,11 @@ static void begin_whole(view *v) {
 }
 
 bool view_row(view *v, const sweep *from, const result *row) {
-    if (v->sectioned && (from != v->section || row->repeat != v->repeat)) {
+    const int64_t repeat = v->settings->search ? MIN(row->repeat, 2) : row->repeat;
+    if (v->sectioned && (from != v->section || repeat != v->repeat)) {
         begin_section(v, from, row);
     }
-    v->repeat = row->repeat;
+    v->repeat = repeat;
     begin_whole(v);
     for (size_t i = 0; i < v->count; i++) {
         v->cells[i] = cell_for(&v->shown[i], row, !v->settings->dry_run);

@@ -77,6 +77,7 @@ typedef struct {
     const grid *grids;
     size_t grid_count;
     bool any_two_fix_the_third; // of size, global and unroll
+    bool variants_race; // they compute the same, so a search looks for one winner among them
     size_t state_bytes;
 
     // Optional. Takes the operands and checks the benchmark's own options.
@@ -87,6 +88,12 @@ typedef struct {
     void (*plan)(plan *out);
     // Optional. The OpenCL C of a planned point, for --emit-source.
     void (*source)(const plan *planned, text *out);
+    // Optional, in place of `source`, for steps that call kernel_build themselves: the source and
+    // the options that they will give it, so that it can be compiled ahead.
+    void (*program)(const plan *planned, text *source, text *options);
+    // Optional. What was chosen for a point, as options that each start with a space. Without it, a
+    // search shows its winner's whole command.
+    void (*add_choices)(const plan *planned, text *out);
     // Optional. Adds closing lines that need more than the rows; bench/answers has the others.
     void (*add_hints)(const findings *found, text *out);
     // Optional, for --resume, where rows of schema 1 spelled their params otherwise. Adds today's

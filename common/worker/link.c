@@ -84,29 +84,28 @@ static void take_bytes(worker_link *link, const char *bytes, size_t length) {
     }
 }
 
-static void await_answer(worker_link *link) {
-    int64_t silent_ns = 0;
+void link_listen(worker_link *link, int64_t patience_ns, int64_t sharing) {
+    char bytes[8192];
+    const int64_t got = os_receive(link->process.channel, bytes, sizeof bytes, patience_ns);
+    // Time spent suspended, by Ctrl-Z or a job scheduler, is no silence of the worker's.
+    // Nor is time in which it may be waiting for a reader of standard error.
+    const int64_t now_ns = os_now_ns();
+    link->silent_ns =
+        got > 0 || os_is_stalled(stderr)
+            ? 0
+            : link->silent_ns + MIN(now_ns - link->listened_ns, 2 * TICK_NS) / sharing;
+    link->listened_ns = now_ns;
     text how = {0};
-    while (!link->answered && !os_caught_signal()) {
-        char bytes[8192];
-        const int64_t start = os_now_ns();
-        const int64_t got = os_receive(link->process.channel, bytes, sizeof bytes, TICK_NS);
-        // Time spent suspended, by Ctrl-Z or a job scheduler, is no silence of the worker's.
-        // Nor is time in which it may be waiting for a reader of standard error.
-        silent_ns = got > 0 || os_is_stalled(stderr)
-                        ? 0
-                        : silent_ns + MIN(os_now_ns() - start, 2 * TICK_NS);
-        if (got > 0) {
-            take_bytes(link, bytes, (size_t)got);
-        } else if (got == 0 || os_has_ended(&link->process)) {
-            os_stop(&link->process, SECOND, &how);
-            give_up(link, STATUS_CRASH, text_string(&how));
-        } else if (silent_ns > link->timeout_ns + PROGRESS_INTERVAL_NS) {
-            text_printf(&how, "made no progress for %s", readable_time(link->timeout_ns).s);
-            give_up(link, STATUS_TIMEOUT, text_string(&how));
-        } else {
-            show_progress(link);
-        }
+    if (got > 0) {
+        take_bytes(link, bytes, (size_t)got);
+    } else if (got == 0 || os_has_ended(&link->process)) {
+        os_stop(&link->process, SECOND, &how);
+        give_up(link, STATUS_CRASH, text_string(&how));
+    } else if (link->silent_ns > link->timeout_ns + PROGRESS_INTERVAL_NS) {
+        text_printf(&how, "made no progress for %s", readable_time(link->timeout_ns).s);
+        give_up(link, STATUS_TIMEOUT, text_string(&how));
+    } else {
+        show_progress(link);
     }
     text_free(&how);
 }
@@ -124,8 +123,10 @@ static void start_worker(worker_link *link) {
     os_send(link->process.channel, link->keepsake->bytes, link->keepsake->length);
 }
 
-bool link_ask(worker_link *link, const request *r, outcome *answer) {
+void link_send(worker_link *link, const request *r) {
     link->answered = false;
+    link->silent_ns = 0;
+    link->listened_ns = os_now_ns();
     link->sample_count = 0;
     link->now = r->kind == REQUEST_RELEASE ? PHASE_KEEP
                 : r->kind == REQUEST_LIST  ? PHASE_LIST
@@ -139,7 +140,12 @@ bool link_ask(worker_link *link, const request *r, outcome *answer) {
             start_worker(link);
         }
         os_send(link->process.channel, r, sizeof *r);
-        await_answer(link);
+    }
+}
+
+bool link_collect(worker_link *link, outcome *answer) {
+    while (!link->answered && !os_caught_signal()) {
+        link_listen(link, TICK_NS, 1);
     }
     *answer = link->answer;
     if (!link->answered) {
@@ -148,6 +154,19 @@ bool link_ask(worker_link *link, const request *r, outcome *answer) {
         link_stop(link);
     }
     return link->answered;
+}
+
+bool link_ask(worker_link *link, const request *r, outcome *answer) {
+    link_send(link, r);
+    return link_collect(link, answer);
+}
+
+void link_dismiss(worker_link *link) {
+    if (!link->answered) {
+        os_stop(&link->process, 0, NULL);
+    } else if (link->process.id != 0) {
+        os_send(link->process.channel, &(request){.kind = REQUEST_END}, sizeof(request));
+    }
 }
 
 void link_stop(worker_link *link) {

@@ -23,6 +23,7 @@ typedef struct {
     worker *local;
     text inbox, unfinished_line;
     bool answered;
+    int64_t silent_ns, listened_ns;
     phase now;
     outcome answer;
     sample *samples; // of the last point, if work.wants_samples
@@ -34,6 +35,16 @@ typedef struct {
 // False when a signal came first; the worker is then gone. It also goes after any failure, since a
 // driver may silently do nothing from then on.
 bool link_ask(worker_link *link, const request *r, outcome *answer);
+
+// The same in parts, so that several workers can be busy at once. link_listen waits up to
+// `patience_ns` for news of a worker process that has not answered. While `sharing` workers share
+// the processors, each has that many times as long to show progress.
+void link_send(worker_link *link, const request *r);
+void link_listen(worker_link *link, int64_t patience_ns, int64_t sharing);
+bool link_collect(worker_link *link, outcome *answer);
+
+// Lets a worker process begin to end, so that link_stop need not wait for each of many in turn.
+void link_dismiss(worker_link *link);
 
 // Ends the worker, if there is one. The link can be used again.
 void link_stop(worker_link *link);

@@ -39,7 +39,7 @@ bool worker_process_begin(sweep_request *asked) {
 _Noreturn void worker_process_serve(const benchmark *const *benchmarks) {
     last_words_keep(work.last_words);
     worker *const w = worker_open(&work, benchmarks, send_message, NULL);
-    for (request r; receive(&r, sizeof r);) {
+    for (request r; receive(&r, sizeof r) && r.kind != REQUEST_END;) {
         worker_serve(w, &r);
     }
     worker_close(w);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "measure/measurement.h"
+#include "measure/preparation.h"
 #include "opencl/discover.h"
 #include "opencl/opening.h"
 #include "os/os.h"
@@ -85,17 +86,27 @@ worker *worker_open(const assignment *work, const benchmark *const *benchmarks,
     return w;
 }
 
+static void release_buffers(worker *w) {
+    scope *const s = &w->measuring.t.cl;
+    buffers_release_idle(s);
+    w->measured = scope_ok(s) ? w->measured : s->failure;
+}
+
 static void end_point(worker *w) {
     w->measured = measurement_end(&w->measuring, &w->measured);
+    const int64_t most_bytes = w->work->most_kept_bytes;
+    if (most_bytes > 0 && w->planned.device_bytes > most_bytes && w->measured.status == STATUS_OK) {
+        release_buffers(w);
+    }
     plan_free(&w->planned);
     w->keeping = false;
 }
 
 static uint64_t hash_of(const request *r) {
-    return hash_bytes(r->benchmark, &r->p, sizeof r->p);
+    return hash_bytes(hash_bytes(0, &r->benchmark, sizeof r->benchmark), &r->p, sizeof r->p);
 }
 
-static void begin_point(worker *w, const request *r) {
+static void take_up(worker *w, const request *r) {
     free(w->taken.samples);
     w->taken = (harvest){0};
     const uint64_t hash = hash_of(r);
@@ -108,13 +119,26 @@ static void begin_point(worker *w, const request *r) {
     }
     w->planned = plan_of(w->benchmarks[r->benchmark], &w->work->device, w->work->quick, &r->p);
     w->planned.index = r->index;
+}
+
+static void begin_point(worker *w, const request *r) {
+    take_up(w, r);
     measurement_begin(&w->measuring, &w->session, &w->planned, &r->rule, &w->taken);
 }
 
+// Does a part of the point's work ahead of its measurement.
 static void visit_point(worker *w, const request *r) {
-    begin_point(w, r);
-    w->measured = measurement_visit(&w->measuring, r->round);
-    end_point(w);
+    if (r->kind == REQUEST_VISIT) {
+        begin_point(w, r);
+        w->measured = measurement_visit(&w->measuring, r->round);
+        end_point(w);
+    } else {
+        take_up(w, r);
+        w->measured = r->kind == REQUEST_BUILD
+                          ? prepare_program(&w->session, &w->planned)
+                          : prepare_by_rehearsal(&w->session, &w->planned, &w->taken.first_ns);
+        plan_free(&w->planned);
+    }
     if (w->measured.status != STATUS_OK) {
         tell(w, MESSAGE_OUTCOME, &w->measured, sizeof w->measured);
         return;
@@ -133,7 +157,7 @@ void worker_serve(worker *w, const request *r) {
         tell(w, MESSAGE_DONE, "", 0);
         return;
     }
-    if (r->kind == REQUEST_VISIT) {
+    if (r->kind == REQUEST_VISIT || r->kind == REQUEST_BUILD || r->kind == REQUEST_REHEARSE) {
         visit_point(w, r);
         return;
     }
@@ -147,9 +171,7 @@ void worker_serve(worker *w, const request *r) {
     } else {
         measurement_recheck(&w->measuring);
         end_point(w);
-        scope *const s = &w->measuring.t.cl;
-        buffers_release_idle(s);
-        w->measured = scope_ok(s) ? w->measured : s->failure;
+        release_buffers(w);
     }
     tell(w, MESSAGE_OUTCOME, &w->measured, sizeof w->measured);
 }

@@ -9,6 +9,7 @@
 typedef struct {
     device_info device; // unused for listing
     bool quick, wants_samples;
+    int64_t most_kept_bytes; // unless 0, larger points leave no buffers for the next one
     size_t keepsake_bytes;
     int last_words; // a descriptor
 } assignment;
@@ -19,6 +20,10 @@ typedef enum {
     REQUEST_MEASURE, // answered by an outcome, which includes the samples of this worker's visits
     REQUEST_KEEP,    // the same, but a point that is ok stays set up
     REQUEST_RELEASE, // of a kept point: answered by the outcome of checking it again
+    // For builders; see measure/preparation.h. Both are answered as a visit is.
+    REQUEST_BUILD,
+    REQUEST_REHEARSE,
+    REQUEST_END, // of a worker process: not answered
 } request_kind;
 
 typedef struct {

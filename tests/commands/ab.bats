@@ -68,5 +68,7 @@ ab() {
     refused "'hold' is no benchmark" --b X=1 -- hold
     refused "-o needs a file" --b X=1 -o - -- fill
     refused "labels a and b" --b X=1 -- fill --label mine
+    refused "both sides must measure the same points" --b X=1 -- memset --search
+    refused "each side compiles in its own turn" --b X=1 -- memset --build-jobs 2
     refused "a process of its own" --b X=1 -- fill --in-process
 }
