@@ -29,8 +29,13 @@ static void disturb(occasion at) {
 }
 
 static void maybe_never_return(occasion at) {
-    if (fires(CRASH, at)) {
+    const rule *const crash = fires(CRASH, at);
+    if (crash) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        if (crash->number > 0) {
+            signal((int)crash->number, SIG_DFL);
+            raise((int)crash->number);
+        }
         *(volatile char *)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 0;
     }
     const rule *const leave = fires(EXIT, at);

@@ -55,7 +55,8 @@ kernel void risky(global volatile int *out) {
 END
     run -1 win clsweep-kernel risky.cl --global 64 --local 8 -D MODE=0,1,2 --arg out:int:64 --samples 1 -o out.csv
     same "$(list status)" "ok crash ok"
-    for fault in crash:crash exit=0:crash hang:timeout drop:wrong; do
+    # Wine turns a bad access within a call into that call's error, so the layer also dies by a signal.
+    for fault in crash=11:crash crash:error exit=0:crash hang:timeout drop:wrong; do
         faulty 1 "${fault%:*} on=NDRange kernel=clsweep_store nth=2" win "${MEMSET[@]}" --samples 2 --timeout "$PATIENCE" --verify all
         same "$(list status)" "${fault#*:} ok"
         eventually has_ended "$(process_of "${fault%%[:=]*}")"
