@@ -79,7 +79,9 @@ static void add_declaration(text *out, const parameter *p) {
 // Whether the driver takes this size and no other. That spares a second build for each point.
 static bool driver_vouches(cl_kernel k, cl_uint index, size_t bytes) {
     void *const zeros = allocate(bytes + 1, 1);
-    const bool vouches = CALL(clSetKernelArg, k, index, bytes - 1, zeros) == CL_INVALID_ARG_SIZE &&
+    const bool refuses_less = // PoCL aborts at a size of 0
+        bytes == 1 || CALL(clSetKernelArg, k, index, bytes - 1, zeros) == CL_INVALID_ARG_SIZE;
+    const bool vouches = refuses_less &&
                          CALL(clSetKernelArg, k, index, bytes + 1, zeros) == CL_INVALID_ARG_SIZE &&
                          CALL(clSetKernelArg, k, index, bytes, zeros) == CL_SUCCESS;
     free(zeros);

@@ -94,6 +94,11 @@ npy() {
     contains "$output" "--arg long:1 does not match argument 2: it has 8 bytes, and 48 are needed"
 }
 
+@test "a value of one byte can have a typedef" {
+    echo 'typedef char small; kernel void k(global int *out, small value) { *out = value; }' >k.cl
+    clsweep-kernel k.cl --global 1 --local 1 --arg out:int:1:-6 --arg char:-6 --samples 1
+}
+
 @test "a 3-D image is read through its sampler" {
     local image=(between_slices --global 4 --local 4 --tolerance 0.01)
     sweep "${image[@]}" --arg in:normimage:uchar:2x2x2:0,0,0,0,255,255,255,255 \
