@@ -7,7 +7,7 @@
 #include "os/os.h"
 #include "sweep/plan.h"
 
-enum { ROOMY_COLUMNS = 100 };
+enum { ROOMY_COLUMNS = 100, WIDEST_VALUE = 11 };
 
 // Rows print before the widest is known, so each column has a width to suit its usual values.
 static const struct {
@@ -57,16 +57,23 @@ static bool end_sheet(view *v) {
     return written;
 }
 
-// A column for each of a benchmark's own axes. The hash of its source is the same in every row.
-static void add_params(view *v, const result *first) {
+// A column for each name in `params` that is an axis which the benchmark made from its options.
+static void add_params(view *v, const sweep *s, const result *first) {
     string_list_split(&v->param_names, first->params, " ");
     for (size_t i = 0; i < v->param_names.count; i++) {
         char *const name = v->param_names.items[i];
-        const int name_length = (int)strcspn(name, "=");
-        const int width = MAX(MAX(name_length, 7), (int)strlen(name) - name_length);
+        const size_t name_length = strcspn(name, "=");
+        size_t width = MAX(name_length, strlen(name) - name_length - 1);
         name[name_length] = '\0';
-        if (strcmp(name, "source") != 0) {
-            add_shown(v, name, SHOW_FIELD, (sheet_column){name, width});
+        for (axis_id id = AXIS_OWN; id < s->axis_count; id++) {
+            const axis *const a = benchmark_axis(s->benchmark, id);
+            if (a->values && strcmp(a->name, name) == 0) {
+                for (size_t k = 0; k < a->values->count; k++) {
+                    width = MAX(width, MIN(strlen(a->values->items[k]), WIDEST_VALUE));
+                }
+                add_shown(v, name, SHOW_FIELD, (sheet_column){name, (int)width});
+                break;
+            }
         }
     }
 }
@@ -108,7 +115,7 @@ static void add_axes(view *v, const sweep *s, const result *first, bool narrow) 
     for (axis_id id = 0; id < s->axis_count; id++) {
         const axis *const a = benchmark_axis(s->benchmark, id);
         if (a->values) {
-            add_params(v, first);
+            add_params(v, s, first);
             return;
         }
         if (!a->column && is_shown(s, id, narrow)) {
