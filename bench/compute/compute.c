@@ -155,7 +155,7 @@ static const variant VARIANTS[] = {
 static const grid DEFAULTS[] = {
     {GPU_ONLY, "fp32 fp64 int32 int8 matrix", {.width = "1", .unroll = "4", .local = "256"}},
     {GPU_ONLY, "fp16", {.width = "1", .unroll = "8", .local = "256"}},
-    {GPU_ONLY | FULL_ONLY, NULL, {.width = "1", .unroll = "4", .local = "128,1024"}},
+    {GPU_ONLY | FULL_ONLY, NULL, {.width = "1", .unroll = "8", .local = "128,1024"}},
     {GPU_ONLY | FULL_ONLY, NULL, {.width = "4", .unroll = "2", .local = "256"}},
     {CPU_ONLY, "fp32", {.width = "16", .unroll = "12", .local = "16"}},
     {CPU_ONLY, "fp64", {.width = "8", .unroll = "12", .local = "16"}},
