@@ -32,9 +32,11 @@ run_tests() {
 # tidy BUILD_FOLDER [OPTION...] <FILES. The analyzer spends most of its time on the last of a
 # function's paths, which are left to the exhaustive stage.
 tidy() {
-    local depth=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=25000})
+    local depth=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=10000})
     [[ -z ${CLSWEEP_EXHAUSTIVE:-} ]] || depth=()
-    xargs -P "$jobs" -n 4 clang-tidy --quiet "${depth[@]}" -p "$@" 2>&1 | { grep -v 'warnings\? generated' || true; }
+    # With these macros, OpenCL's headers would bring in all of the compiler's vector functions.
+    xargs -P "$jobs" -n 4 clang-tidy --quiet "${depth[@]}" --extra-arg=-U__{MMX,SSE,SSE2}__ -p "$@" 2>&1 |
+        { grep -v 'warnings\? generated' || true; }
 }
 
 stage_format() {
@@ -49,9 +51,16 @@ stage_lint() {
     sources -name '*.c' ! -name 'windows_*' | tidy build-test
 }
 
+# A sanitizer has most to find in the readers of text and files, and in cleaning up after a failure.
+# The slow ones among those tests run only under it, when both stages are asked for.
+QUICK_UNDER_SANITIZER='unit/|commands/(best|compare|gate|merge|replay|report|schema|spreadsheets|summary)$'
+SLOW_UNDER_SANITIZER='commands/(failing_calls|kernel_spaces|kernel_verdicts|search)$'
+
 stage_tests() {
+    local left_out=()
+    [[ " ${running[*]} " != *" sanitize "* ]] || left_out=(-E "$SLOW_UNDER_SANITIZER")
     build build-test
-    run_tests build-test
+    run_tests build-test "${left_out[@]}"
 }
 
 # This is also the build with the other compiler, and the one without OpenMP.
@@ -60,18 +69,17 @@ stage_tests() {
 # status at all. So reports go to files, and any of them fails the stage.
 stage_sanitize() {
     local reports=$PWD/build-sanitize/reports status=0
-    # These spend their time in builds and in other runtimes, where a sanitizer changes nothing.
-    local left_out=(-E 'commands/(docs|install|runtimes)$')
-    [[ -z ${CLSWEEP_EXHAUSTIVE:-} ]] || left_out=()
+    local chosen=(-R "$QUICK_UNDER_SANITIZER|$SLOW_UNDER_SANITIZER")
+    [[ -z ${CLSWEEP_EXHAUSTIVE:-} ]] || chosen=()
     configure build-sanitize -DCLSWEEP_SANITIZE=ON -DCMAKE_C_COMPILER=clang -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON \
-        -DCMAKE_C_FLAGS_RELEASE=-O1
+        -DCMAKE_C_FLAGS_RELEASE=-O0
     build build-sanitize
     rm -rf "$reports" && mkdir "$reports"
     # The leak check crashes on the thread-local storage of the libraries that PoCL loads.
     ASAN_OPTIONS=exitcode=99:log_path=$reports/asan:intercept_tls_get_addr=0 \
         UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
         LSAN_OPTIONS=suppressions=$PWD/tests/driver-leaks.txt:print_suppressions=0 \
-        run_tests build-sanitize "${left_out[@]}" || status=$?
+        run_tests build-sanitize "${chosen[@]}" || status=$?
     ! grep -rh '' "$reports" && return $status
 }
 

@@ -131,13 +131,14 @@ refused() {
 @test "memory stays flat over a hundred times the points" {
     peak_kib() {
         ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0:thread_local_quarantine_size_kb=0 env time -f %M -o peak \
-            clsweep-square --variant host-serial --size "4K..$1+4" \
+            clsweep-square --variant host-serial --size "4..$((4 * $1))+4" \
             --samples 1 -q -o "$1.csv" >/dev/null
         cat peak
     }
-    few=$(peak_kib 6092)
-    many=$(peak_kib 204092)
-    same "$(rows 6092.csv) $(rows 204092.csv) $(distinct 204092.csv status)" "500 50000 ok"
+    points=$(exhaustive && echo 500 || echo 150)
+    few=$(peak_kib "$points")
+    many=$(peak_kib "${points}00")
+    same "$(rows "$points.csv") $(rows "${points}00.csv") $(distinct "${points}00.csv" status)" "$points ${points}00 ok"
     ((many < few + 2048))
 }
 

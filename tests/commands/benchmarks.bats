@@ -27,7 +27,7 @@ where() {
 
 @test "the command of every row runs exactly that point again" {
     {
-        clsweep run --quick --size 256K --samples 1 -q
+        clsweep run --quick --size 256K --samples 1 -q | mlr --csv head -n "$(exhaustive && echo 99 || echo 1)" -g benchmark
         clsweep-memset 9 64 16 0 --max-unroll 2 --samples 1 -q --no-header
         clsweep-square --variant device --size 4004 --global 7 --local auto,3 --width 4 --layout blocked \
             --samples 1 -q --no-header

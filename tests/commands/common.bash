@@ -44,7 +44,3 @@ lacks() {
 exhaustive() {
     [[ -n ${CLSWEEP_EXHAUSTIVE:-} ]]
 }
-
-sanitized() {
-    grep -q '^CLSWEEP_SANITIZE:BOOL=ON' "$BUILD/CMakeCache.txt"
-}

@@ -105,7 +105,7 @@ anchors() {
     grep -q negate_answers answers.c
     cc -std=c11 -Werror -fsyntax-only -I copy/common answers.c
     sed -i "/^clsweep_suite/i $(blocks cmake "$page")" copy/bench/CMakeLists.txt
-    cmake -S copy -B copy/build -DCMAKE_BUILD_TYPE=Debug -DCLSWEEP_WERROR=ON >/dev/null
+    cmake -S copy -B copy/build -DCMAKE_BUILD_TYPE=None -DCLSWEEP_WERROR=ON >/dev/null
     cmake --build copy/build -j 2 >/dev/null
     copy/build/bin/clsweep run negate --size 1M -q >out.csv
     same "$(distinct out.csv benchmark) $(distinct out.csv status) $(distinct out.csv unit)" "negate ok GOP/s"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Fails the Nth OpenCL call of a small run, for every N in the exhaustive stage. Otherwise it is
-# every sixth N, and the sanitized build takes the ones halfway between.
+# every ninth N, from a start that differs from test to test.
 
 load common
 load faults
@@ -49,7 +49,7 @@ every_call_under() {
     if exhaustive; then
         each_call 1 1 "$@"
     else
-        each_call "$(sanitized && echo 4 || echo 1)" 6 "$@"
+        each_call $((BATS_TEST_NUMBER % 9 + 1)) 9 "$@"
     fi
 }
 

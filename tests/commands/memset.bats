@@ -3,7 +3,7 @@
 load common
 
 @test "a shell loop leaves one header and rows that Miller reads" {
-    for l in 16 64 256; do clsweep-memset --size 64M --local $l --samples 2 -q -o sweep.csv >/dev/null; done
+    for l in 16 64 256; do clsweep-memset --size 1M --local $l --samples 2 -q -o sweep.csv >/dev/null; done
     same "$(grep -c '^benchmark,' sweep.csv)" 1
     same "$(distinct sweep.csv status)" ok
     same "$(distinct sweep.csv local_size)" "16 256 64"

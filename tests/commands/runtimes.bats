@@ -60,7 +60,7 @@ checked() {
 @test "rusticl: the quick suite, by the host's clock" {
     export RUSTICL_ENABLE=llvmpipe
     {
-        clsweep run barrier fill hostptr launch memset square stream transfer --quick -d rusticl -q
+        clsweep run barrier fill hostptr launch memset square stream transfer --quick --size 1M -d rusticl -q
         # Their default amounts of work take this runtime seconds a run.
         clsweep run atomic cache compute image latency localmem --quick --size 16K --global 32 --samples 1 \
             -d rusticl -q --no-header
