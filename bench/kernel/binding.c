@@ -1,6 +1,8 @@
 #include "kernel/binding.h"
 
+#include "kernel/headers.h"
 #include "kernel/parameters.h"
+#include "kernel/replica_data.h"
 #include "kernel/spelling.h"
 #include "opencl/ring.h"
 
@@ -32,9 +34,13 @@ typedef struct {
     size_t index;
 } filler;
 
+uint32_t binding_seed(size_t index) {
+    return random_word(1, index);
+}
+
 static void fill_piece(scope *s, void *context, int64_t position, int64_t bytes, void *memory) {
     const filler *const f = context;
-    if (!filling_write(f->contents, f->of->type.scalar, random_word(1, f->index), position, bytes,
+    if (!filling_write(f->contents, f->of->type.scalar, binding_seed(f->index), position, bytes,
                        memory)) {
         scope_fail(s, STATUS_ERROR, "a file of --arg %s can no longer be read", f->of->typed);
     }
@@ -53,15 +59,28 @@ static cl_image_format format_of(const argument *a) {
                              (a->normalized ? NORMALIZED : PLAIN)[lane->kind][lane->bytes / 2]};
 }
 
+static void send_input(trial *t, const argument *a, size_t index, buffer *to) {
+    trace *const record = scope_trace(&t->cl);
+    if (record) {
+        const filled data = {&a->input, a->type.scalar, binding_seed(index), to->bytes, record};
+        const pattern input = filled_pattern(&data);
+        trace_store(record, traced_region(whole(to)), &input);
+    } else {
+        ring_send(&t->cl, whole(to),
+                  &(piece_handler){fill_piece, &(filler){a, &a->input, index}, false});
+    }
+}
+
 static void add_memory(binding *b, trial *t, size_t index) {
     const argument *const a = &b->arguments[index];
     slot *const made = &b->slots[index];
     const int64_t bytes = argument_bytes(a, extent_total(&b->which.work_items));
     made->original = argument_is_restored(a) ? trial_buffer(t, MEMORY_DEVICE, bytes) : NULL;
     made->memory = trial_buffer(t, MEMORY_DEVICE, bytes);
+    trace_name(made->original ? made->original->traced : NULL, "original");
+    trace_name(made->memory->traced, a->role == ROLE_IN ? "input" : "output");
     if (a->role == ROLE_IN || made->original) {
-        ring_send(&t->cl, whole(made->original ? made->original : made->memory),
-                  &(piece_handler){fill_piece, &(filler){a, &a->input, index}, false});
+        send_input(t, a, index, made->original ? made->original : made->memory);
     }
     if (!argument_is_image(a)) {
         // The user's kernel knows nothing of guard bands, so it gets the part between them.
@@ -86,7 +105,7 @@ static void add_arguments(binding *b, trial *t) {
     for (size_t i = 0; i < b->count; i++) {
         any_output |= argument_is_output(&b->arguments[i]);
     }
-    for (size_t i = 0; i < b->count && scope_ok(&t->cl); i++) {
+    for (size_t i = 0; i < b->count && scope_goes_on(&t->cl); i++) {
         const argument *const a = &b->arguments[i];
         b->slots[i].watched = any_output ? argument_is_output(a) : a->role == ROLE_SCRATCH;
         if (argument_is_memory(a)) {
@@ -130,9 +149,14 @@ void binding_open(binding *b, trial *t, const user_program *program, const kerne
         }
     }
     text_clear(&words);
-    case_add_build_options(program, c, &words);
-    t->kernel =
-        kernel_build(s, text_string(&c->source->named), words.bytes, c->kernel, shape_of_case(c));
+    text standalone = {0};
+    if (scope_trace(s)) {
+        add_with_headers(&standalone, c->source->path, text_string(&c->source->code));
+    }
+    case_add_build_options(program, c, !scope_trace(s), &words);
+    t->kernel = kernel_build(s, text_string(scope_trace(s) ? &standalone : &c->source->named),
+                             words.bytes, c->kernel, shape_of_case(c));
+    text_free(&standalone);
     parameters_check(s, &t->kernel, c, words.bytes, b->arguments, b->count);
     text_free(&words);
     add_arguments(b, t);
@@ -165,7 +189,7 @@ void binding_restore(const binding *b, trial *t) {
 
 void binding_poison(const binding *b, trial *t, uint8_t poison) {
     const pattern poisoned = pattern_repeating(&poison, 1);
-    for (size_t i = 0; i < b->count && scope_ok(&t->cl); i++) {
+    for (size_t i = 0; i < b->count && scope_goes_on(&t->cl); i++) {
         if (b->arguments[i].role == ROLE_OUT || b->arguments[i].role == ROLE_SCRATCH) {
             contents_store(&t->cl, whole(b->slots[i].memory), &poisoned, BY_TRANSFER);
             binding_send_image(b, t, i);
@@ -200,7 +224,7 @@ static bool find_guard(const binding *b, size_t index, band which, bool high, sp
 void binding_set_guard(const binding *b, trial *t, size_t index, band which, bool high) {
     span where;
     pattern data;
-    if (scope_ok(&t->cl) && find_guard(b, index, which, high, &where, &data)) {
+    if (scope_goes_on(&t->cl) && find_guard(b, index, which, high, &where, &data)) {
         contents_store(&t->cl, where, &data, BY_TRANSFER);
     }
 }
@@ -217,7 +241,7 @@ void binding_check_guards(const binding *b, trial *t, bool high) {
     for (size_t i = 0; i < b->count; i++) {
         span where;
         pattern data;
-        for (band which = BAND_BEFORE; which <= BAND_AFTER && scope_ok(&t->cl) &&
+        for (band which = BAND_BEFORE; which <= BAND_AFTER && scope_goes_on(&t->cl) &&
                                        find_guard(b, i, which, high, &where, &data);
              which++) {
             text_clear(&name);

@@ -29,6 +29,9 @@ typedef struct {
 // that this kernel cannot take is a skip. The binding must not move afterwards.
 void binding_open(binding *b, trial *t, const user_program *program, const kernel_case *c);
 
+// Of an argument's random data.
+uint32_t binding_seed(size_t index);
+
 // Puts the inout and sum buffers back as they were.
 void binding_restore(const binding *b, trial *t);
 // Fills the out and scratch buffers.

@@ -14,5 +14,8 @@ bool read_source_file(const char *path, text *out);
 // elsewhere is left to the compiler.
 void gather_headers(const char *path, const char *source, text *out);
 
+// Adds `source` with those files in the place of their #include lines.
+void add_with_headers(text *out, const char *path, const char *source);
+
 // Adds the folder of `path`, spelled so that it can be a build option.
 void add_include_folder(const char *path, text *out);

@@ -4,6 +4,7 @@
 #include "kernel/examination.h"
 #include "kernel/hints.h"
 #include "kernel/planning.h"
+#include "kernel/replica.h"
 #include "kernel/spelling.h"
 
 static user_program program = {
@@ -21,23 +22,51 @@ static void plan_point(plan *out) {
     plan_case(out, &program, c);
 }
 
+typedef union {
+    examination examined;
+    replica rehearsed;
+} kernel_state;
+
 static void setup(trial *t, void *state) {
-    examination_begin(state, t, &program);
+    if (scope_trace(&t->cl)) {
+        replica_begin(state, t, &program);
+    } else {
+        examination_begin(state, t, &program);
+    }
 }
 
 static void poison(trial *t, void *state) {
-    examination_prepare(state, t);
+    if (scope_trace(&t->cl)) {
+        binding_poison(&((replica *)state)->bound, t, USER_POISON);
+    } else {
+        examination_prepare(state, t);
+    }
+}
+
+// A program poisons only the runs that it checks, and must restore before all of them.
+static void restore(trial *t, void *state) {
+    if (scope_trace(&t->cl)) {
+        binding_restore(&((replica *)state)->bound, t);
+    }
 }
 
 static void verify(trial *t, void *state) {
-    examination_check(state, t);
+    if (scope_trace(&t->cl)) {
+        replica_check(state, t);
+    } else {
+        examination_check(state, t);
+    }
 }
 
 // One for the reference and for each kernel, which gives it its name.
 static variant variants[MOST_KERNELS + 2] = {{"kernel"}};
 
 static void name_variants(void) {
-    variant next = {.setup = setup, .run = trial_launch, .poison = poison, .verify = verify};
+    variant next = {.setup = setup,
+                    .run = trial_launch,
+                    .before_sample = restore,
+                    .poison = poison,
+                    .verify = verify};
     next.unit = program.flops.typed ? UNIT_GFLOP_PER_S
                 : program.ops.typed ? UNIT_GOP_PER_S
                                     : UNIT_GB_PER_S;
@@ -219,7 +248,7 @@ const benchmark kernel_benchmark = {
     .variants = variants,
     GRIDS(DEFAULTS),
     .variants_race = true,
-    .state_bytes = sizeof(examination),
+    .state_bytes = sizeof(kernel_state),
     .configure = configure,
     .admits = admits,
     .plan = plan_point,

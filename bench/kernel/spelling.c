@@ -184,9 +184,10 @@ void case_add_choices(const user_program *program, const kernel_case *c, text *o
     extent_add(out, &c->local);
 }
 
-void case_add_build_options(const user_program *program, const kernel_case *c, text *out) {
+void case_add_build_options(const user_program *program, const kernel_case *c, bool with_folder,
+                            text *out) {
     text_add(out, "-cl-kernel-arg-info");
-    if (c->source->folder.length > 0) {
+    if (with_folder && c->source->folder.length > 0) {
         text_printf(out, " -I %s", text_string(&c->source->folder));
         // A driver's cache may know a program by its source and options, and miss an edited header.
         text_printf(out, " -D CLSWEEP_SOURCE=0x%" PRIx64, c->source->hash);

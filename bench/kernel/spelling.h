@@ -11,7 +11,9 @@ void case_add_params(const user_program *program, const kernel_case *c, text *ou
 void case_add_arguments(const user_program *program, const kernel_case *c, text *out);
 void add_option(text *out, const char *name, const char *value);
 
-void case_add_build_options(const user_program *program, const kernel_case *c, text *out);
+// `with_folder` lets the compiler find the headers beside the source.
+void case_add_build_options(const user_program *program, const kernel_case *c, bool with_folder,
+                            text *out);
 
 // What a tuning chose, as options: the kernel if several race, the -D values and the shapes.
 void case_add_choices(const user_program *program, const kernel_case *c, text *out);

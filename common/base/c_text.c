@@ -68,10 +68,12 @@ static size_t string_length(const char *at) {
     return length + (at[length] != '\0');
 }
 
-// The bytes up to the last comma that fits `room`, or else up to the first, or else all.
+// The bytes up to the last comma outside strings and comments that fits `room`, or else up to the
+// first, or else all.
 static size_t up_to_a_comma(const char *line, size_t length, size_t room) {
     size_t found = 0;
-    for (size_t at = 0; length > room && at + 1 < length && (at < room || !found);) {
+    for (size_t at = 0; length > room && at + 1 < length && (at < room || !found) &&
+                        strncmp(line + at, "//", 2) != 0;) {
         found = line[at] == ',' && line[at + 1] == ' ' ? at + 1 : found;
         at += line[at] == '"' ? string_length(line + at) : 1;
     }

@@ -10,6 +10,10 @@ bool scope_ok(const scope *s) {
     return s->failure.status == STATUS_OK;
 }
 
+bool scope_goes_on(const scope *s) {
+    return scope_ok(s) || scope_trace(s);
+}
+
 void scope_fail(scope *s, row_status status, const char *format, ...) {
     if (!scope_ok(s)) {
         return;

@@ -28,6 +28,8 @@ struct scope {
 trace *scope_trace(const scope *s);
 
 bool scope_ok(const scope *s);
+// For a loop that stops at a failure, but must go on in a rehearsal.
+bool scope_goes_on(const scope *s);
 void scope_fail(scope *s, row_status status, const char *format, ...) PRINTF_LIKE(3);
 
 // Records a failed call by name. Returns whether this call succeeded.

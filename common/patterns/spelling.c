@@ -30,9 +30,18 @@ const char *spelling_name(spelling *self, const char *name) {
     return self->names.items[self->names.count - 1];
 }
 
-static void define(text *out, const char *name, const char *body) {
+static const char *define(spelling *self, const char *type, const char *name,
+                          const char *parameters, const char *body) {
+    const size_t at = string_list_find(&self->bodies, body);
+    if (at < self->bodies.count) {
+        return self->of_body.items[at];
+    }
+    name = spelling_name(self, name);
+    string_list_add(&self->bodies, body);
+    string_list_add(&self->of_body, name);
+    text *const out = &self->definitions;
     text head = {0};
-    text_printf(&head, "static cl_uint %s(size_t i) {", name);
+    text_printf(&head, "static %s %s(%s) {", type, name, parameters);
     if (!strchr(body, '\n') && head.length + strlen(body) + strlen("  }") <= C_LINE_COLUMNS) {
         text_printf(out, "%s %s }\n", head.bytes, body);
     } else {
@@ -41,6 +50,12 @@ static void define(text *out, const char *name, const char *body) {
         text_add(out, "}\n");
     }
     text_free(&head);
+    return name;
+}
+
+const char *spell_procedure(spelling *self, const char *name, const char *parameters,
+                            const char *body) {
+    return define(self, "void", name, parameters, body);
 }
 
 const char *spell_function(spelling *self, const char *name, const char *format, ...) {
@@ -49,14 +64,9 @@ const char *spell_function(spelling *self, const char *name, const char *format,
     va_start(args, format);
     text_vprintf(&body, format, args);
     va_end(args);
-    const size_t at = string_list_find(&self->bodies, body.bytes);
-    if (at == self->bodies.count) {
-        string_list_add(&self->bodies, body.bytes);
-        string_list_add(&self->of_body, spelling_name(self, name));
-        define(&self->definitions, self->of_body.items[at], body.bytes);
-    }
+    name = define(self, "cl_uint", name, "size_t i", body.bytes);
     text_free(&body);
-    return self->of_body.items[at];
+    return name;
 }
 
 const char *spell_cycle(spelling *self, const char *name, const void *words, size_t count,

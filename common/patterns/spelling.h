@@ -27,6 +27,10 @@ const char *spelling_name(spelling *self, const char *name);
 const char *spell_function(spelling *self, const char *name, const char *format, ...)
     PRINTF_LIKE(3);
 
+// The same for a function that is no pattern, and returns nothing.
+const char *spell_procedure(spelling *self, const char *name, const char *parameters,
+                            const char *body);
+
 // Defines a function that goes through these words over and over, with `before` in front of each.
 const char *spell_cycle(spelling *self, const char *name, const void *words, size_t count,
                         const char *before);

@@ -49,7 +49,13 @@ static candidates choose_point(const settings *s, const job_list *jobs) {
 }
 
 static exit_status print_program(const settings *s, const plan *planned) {
-    const program_facts facts = {.failure = s->row_failure.bytes, .rule = s->rule};
+    // Only these tell whether the files that a command names are those that the row was made with.
+    if (s->row_file && !strstr(text_string(&s->row.params), text_string(&planned->params))) {
+        complain("the row is for '%s', and the files and options here give '%s'",
+                 text_string(&s->row.params), planned->params.bytes);
+        return EXIT_BAD_INPUT;
+    }
+    const program_facts facts = {.failure = s->row.failure.bytes, .rule = s->rule};
     text program = {0};
     text problem = {0};
     if (rehearse(planned, facts, s->data_folder ? s->data_folder : ".", &program, &problem) &&

@@ -35,30 +35,37 @@ static device_info device_of_row(const result *row) {
 }
 
 typedef struct {
-    int64_t rows;
-    device_info device;
-    text *failure;
+    given_row *out;
+    const benchmark *of;
 } row_reading;
 
 static void take_row(const result *row, void *context) {
-    row_reading *const reading = context;
-    if (reading->rows++ == 0) {
-        reading->device = device_of_row(row);
-        if (status_is_failure(row->status)) {
-            text_add(reading->failure, *row->detail ? row->detail : STATUS_NAMES[row->status]);
-        }
+    const row_reading *const reading = context;
+    given_row *const out = reading->out;
+    if (out->count++ > 0) {
+        return;
+    }
+    out->device = device_of_row(row);
+    if (status_is_failure(row->status)) {
+        text_add(&out->failure, *row->detail ? row->detail : STATUS_NAMES[row->status]);
+    }
+    if (row->schema != 1 || !reading->of->update_params ||
+        !reading->of->update_params(row, &out->params)) {
+        text_add(&out->params, row->params);
     }
 }
 
-device_info given_row_read(const char *path, text *failure) {
-    row_reading reading = {.failure = failure};
+void given_row_read(given_row *out, const char *path, const benchmark *of) {
     text problem = {0};
-    if (!results_read(path, "device", take_row, &reading, &problem)) {
+    if (!results_read(path, "device", take_row, &(row_reading){out, of}, &problem)) {
         die(EXIT_BAD_INPUT, "%s", text_string(&problem));
     }
-    if (reading.rows != 1) {
-        die(EXIT_BAD_INPUT, "--row takes a file of one row, and %s has %" PRId64, path,
-            reading.rows);
+    if (out->count != 1) {
+        die(EXIT_BAD_INPUT, "--row takes a file of one row, and %s has %" PRId64, path, out->count);
     }
-    return reading.device;
+}
+
+void given_row_free(given_row *self) {
+    text_free(&self->failure);
+    text_free(&self->params);
 }

@@ -1,8 +1,16 @@
-// The file of --row, which stands in for a device that is not here.
+// The file of --row, which tells a failure, and stands in for a device that is not here.
 #pragma once
 
-#include "device/device.h"
+#include "sweep/benchmark.h"
 
-// Returns the device as far as the row tells, and adds its `detail` to `failure` if it failed. Ends
-// the program unless the file has just one row.
-device_info given_row_read(const char *path, text *failure);
+// Starts as {0}. The owner calls given_row_free.
+typedef struct {
+    int64_t count;
+    device_info device; // as far as a row tells
+    text failure;       // its `detail`, if it failed
+    text params;        // in today's spelling
+} given_row;
+
+// Ends the program unless the file has just one row.
+void given_row_read(given_row *out, const char *path, const benchmark *of);
+void given_row_free(given_row *self);

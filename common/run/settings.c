@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "run/given_row.h"
 #include "search/search.h"
 
 static const char LISTS[] =
@@ -306,7 +305,7 @@ void settings_parse(settings *out, const benchmark *const *available, int argc, 
 
 void settings_free(settings *s) {
     request_free(&s->request);
-    text_free(&s->row_failure);
+    given_row_free(&s->row);
     string_list_free(&s->environment);
     string_list_free(&s->devices);
     string_list_free(&s->style.columns);
@@ -335,10 +334,10 @@ bool settings_need_a_device(const settings *s) {
 
 device_list settings_devices(settings *s) {
     if (s->row_file) {
-        const device_info described = given_row_read(s->row_file, &s->row_failure);
+        given_row_read(&s->row, s->row_file, s->benchmarks[0]);
         if (s->devices.count == 0) {
             device_list just_that = {0};
-            device_list_add(&just_that, &described);
+            device_list_add(&just_that, &s->row.device);
             return just_that;
         }
     }

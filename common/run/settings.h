@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/sheet.h"
+#include "run/given_row.h"
 #include "worker/link.h"
 
 enum { MOST_BENCHMARKS = 32, MOST_BUILDERS = 64, MOST_REPEATS = 10000 };
@@ -18,7 +19,7 @@ typedef struct {
     int64_t timeout_ns, repeats;
     bool resume, retry_failed, no_lock, dry_run, emit_source, emit_c, in_process, quiet;
     const char *row_file, *data_folder; // for --emit-c; NULL when not given
-    text row_failure;                   // the `detail` of that row, if it failed
+    given_row row;
     int64_t build_jobs;                 // 0 when not given
     bool search;
     // Of a search. Its `repeats` is 1, and --repeat counts for its leaders.

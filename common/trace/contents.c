@@ -48,8 +48,8 @@ region trace_fetch(trace *self, region from) {
     return host;
 }
 
-static void add_comparison(trace *self, const char *what, region memory, const char *start,
-                           int64_t bytes, const pattern *expected) {
+static void add_compare_call(trace *self, const char *what, region memory, const char *start,
+                             int64_t bytes, const pattern *expected) {
     text title = {0};
     c_add_string(&title, what, strlen(what));
     trace_add(self, "compare(%s, %s, %s, %" PRId64 ", %s);", title.bytes,
@@ -60,7 +60,7 @@ static void add_comparison(trace *self, const char *what, region memory, const c
 
 void trace_check(trace *self, region found, const pattern *expected, const char *what) {
     if (self && found.bytes > 0) {
-        add_comparison(self, what, trace_fetch(self, found), "0", found.bytes, expected);
+        add_compare_call(self, what, trace_fetch(self, found), "0", found.bytes, expected);
     }
 }
 
@@ -91,8 +91,8 @@ void trace_check_output(trace *self, region output, const pattern *expected, con
         trace_map(self, all, CL_MAP_READ);
         trace_await(self);
     }
-    add_comparison(self, what, maps ? (region){output.in->mapping} : trace_fetch(self, all),
-                   offset_phrase(self, output).s, output.bytes, expected);
+    add_compare_call(self, what, maps ? (region){output.in->mapping} : trace_fetch(self, all),
+                     offset_phrase(self, output).s, output.bytes, expected);
 }
 
 static region staging_memory(trace *self, int64_t bytes) {
