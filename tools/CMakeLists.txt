@@ -10,6 +10,11 @@ foreach(name IN LISTS programs)
 endforeach()
 file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/programs.inc" CONTENT "${entries}")
 
+# Those that `clsweep reproduce` may run on a row's word.
+get_property(benchmarks GLOBAL PROPERTY CLSWEEP_BENCHMARKS)
+list(JOIN benchmarks "\", \"" quoted)
+file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/benchmarks.inc" CONTENT "\"hold\", \"${quoted}\"\n")
+
 # From rows to comparisons, which clsweep-ab and the unit tests need too.
 file(GLOB shared_sources CONFIGURE_DEPENDS dataset/*.c table/*.c compare/*.c)
 add_library(clsweep_results STATIC ${shared_sources})

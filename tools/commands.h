@@ -10,6 +10,7 @@
 #define PLOT_SUMMARY "Draw pictures of result files."
 #define REPLAY_SUMMARY "Run the search against a finished sweep instead of a device."
 #define REPORT_SUMMARY "Write a bug report in Markdown, or a page in HTML."
+#define REPRODUCE_SUMMARY "Turn each failure into a small standalone C program."
 
 exit_status best_main(int argc, char **argv);
 exit_status compare_main(int argc, char **argv);
@@ -17,4 +18,5 @@ exit_status merge_main(int argc, char **argv);
 exit_status plot_main(int argc, char **argv);
 exit_status replay_main(int argc, char **argv);
 exit_status report_main(int argc, char **argv);
+exit_status reproduce_main(int argc, char **argv);
 exit_status summary_main(int argc, char **argv);

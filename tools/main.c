@@ -18,7 +18,7 @@ static const command COMMANDS[] = {
     {"summary", SUMMARY_SUMMARY, summary_main}, {"best", BEST_SUMMARY, best_main},
     {"compare", COMPARE_SUMMARY, compare_main}, {"merge", MERGE_SUMMARY, merge_main},
     {"plot", PLOT_SUMMARY, plot_main},          {"report", REPORT_SUMMARY, report_main},
-    {"replay", REPLAY_SUMMARY, replay_main},
+    {"replay", REPLAY_SUMMARY, replay_main},    {"reproduce", REPRODUCE_SUMMARY, reproduce_main},
 };
 
 static const char *const EXAMPLES[] = {

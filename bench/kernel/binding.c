@@ -205,9 +205,8 @@ void binding_run(const binding *b, trial *t) {
     session_step(t->cl.session);
 }
 
-// False for an argument that has no guard bands.
-static bool find_guard(const binding *b, size_t index, band which, bool high, span *where,
-                       pattern *data) {
+bool binding_find_guard(const binding *b, size_t index, band which, bool high, span *where,
+                        pattern *data) {
     const argument *const a = &b->arguments[index];
     buffer *const memory = b->slots[index].memory;
     if (!memory || argument_is_image(a)) {
@@ -224,7 +223,7 @@ static bool find_guard(const binding *b, size_t index, band which, bool high, sp
 void binding_set_guard(const binding *b, trial *t, size_t index, band which, bool high) {
     span where;
     pattern data;
-    if (scope_goes_on(&t->cl) && find_guard(b, index, which, high, &where, &data)) {
+    if (scope_ok(&t->cl) && binding_find_guard(b, index, which, high, &where, &data)) {
         contents_store(&t->cl, where, &data, BY_TRANSFER);
     }
 }
@@ -241,8 +240,8 @@ void binding_check_guards(const binding *b, trial *t, bool high) {
     for (size_t i = 0; i < b->count; i++) {
         span where;
         pattern data;
-        for (band which = BAND_BEFORE; which <= BAND_AFTER && scope_goes_on(&t->cl) &&
-                                       find_guard(b, i, which, high, &where, &data);
+        for (band which = BAND_BEFORE; which <= BAND_AFTER && scope_ok(&t->cl) &&
+                                       binding_find_guard(b, i, which, high, &where, &data);
              which++) {
             text_clear(&name);
             text_printf(&name, "the guard band %s %.200s", which == BAND_AFTER ? "after" : "before",

@@ -41,6 +41,9 @@ void binding_run(const binding *b, trial *t);
 
 // Each guard band holds one of two values, at first the low one (see filling_extreme).
 typedef enum { BAND_BEFORE, BAND_AFTER } band;
+// Its place and its value. False for an argument that has no guard bands.
+bool binding_find_guard(const binding *b, size_t index, band which, bool high, span *where,
+                        pattern *data);
 void binding_set_guard(const binding *b, trial *t, size_t index, band which, bool high);
 void binding_set_guards(const binding *b, trial *t, bool high);
 void binding_check_guards(const binding *b, trial *t, bool high);

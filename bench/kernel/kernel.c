@@ -108,7 +108,7 @@ static bool admits(const point *p, const device_info *device) {
 static void add_program(const plan *planned, text *source, text *options) {
     const kernel_case c = case_of(&program, &planned->p);
     text_add(source, text_string(&c.source->named));
-    case_add_build_options(&program, &c, options);
+    case_add_build_options(&program, &c, true, options);
 }
 
 static void add_choices(const plan *planned, text *out) {

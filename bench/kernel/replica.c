@@ -1,6 +1,7 @@
 #include "kernel/replica.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/c_text.h"
 #include "kernel/replica_checks.h"
@@ -19,6 +20,24 @@ static region new_answer(trace *record, int64_t bytes) {
     return (region){v, 0, bytes};
 }
 
+static void set_or_check_guards(const binding *b, trace *record, bool checks) {
+    for (size_t i = 0; i < b->count; i++) {
+        span where;
+        pattern data;
+        text title = {0};
+        if (checks) {
+            c_add_string(&title, b->arguments[i].typed, strlen(b->arguments[i].typed));
+            text_add(&title, ", ");
+        }
+        if (binding_find_guard(b, i, BAND_BEFORE, false, &where, &data)) {
+            trace_add(record, "%s_guards(%s%s, %" PRId64 ", %s);", checks ? "check" : "set",
+                      text_string(&title), where.buffer->traced->token, where.buffer->bytes,
+                      spell_pattern(&record->spelled, &data, where.bytes));
+        }
+        text_free(&title);
+    }
+}
+
 static void run_standard(replica *self, trial *t, const user_program *program,
                          const kernel_case *c) {
     trace *const record = scope_trace(&t->cl);
@@ -31,6 +50,7 @@ static void run_standard(replica *self, trial *t, const user_program *program,
     text_free(&words);
     text_free(&comment);
     binding_open(b, t, program, c);
+    set_or_check_guards(b, record, false);
     binding_poison(b, t, USER_POISON);
     binding_run(b, t);
     for (size_t i = 0; i < b->count; i++) {
@@ -58,6 +78,7 @@ void replica_begin(replica *self, trial *t, const user_program *program) {
     }
     binding *const b = &self->bound;
     binding_open(b, t, program, &c);
+    set_or_check_guards(b, record, false);
     for (size_t i = 0; i < b->count; i++) {
         const argument *const a = &b->arguments[i];
         if (!argument_is_output(a) || self->right[i].in) {
@@ -111,5 +132,5 @@ void replica_check(const replica *self, trial *t) {
         trace_add(record, "if (!changed) printf(\"Run %%u: the kernel changed none of its "
                           "outputs\\n\", run), wrong = 1;");
     }
-    binding_check_guards(b, t, false);
+    set_or_check_guards(b, record, true);
 }

@@ -26,14 +26,14 @@ static void add_verdict(text *out, const argument *of, const char *indent, doubl
                                : type->bytes == 8            ? "%.17g"
                                                              : "%.9g";
     const bool is_sum = of->role == ROLE_SUM;
-    text_printf(out,
-                "%sif (%s)\n%s    printf(\"Run %%u: %s: expected %s, found %s\\n\", run, what, "
-                "%sa, b), wrong = 1;",
-                indent,
+    text_printf(out, "%sif (%s) {\n", indent,
                 type->kind == KIND_REAL ? phrase_of("!is_close(a, b, %.15g)", tolerance).s
-                                        : "a != b",
+                                        : "a != b");
+    text_printf(out,
+                "%s    printf(\"Run %%u: %s: expected %s, found %s\\n\", run, what, %sa, b);\n",
                 indent, is_sum ? "the total of %s is wrong" : "%s is wrong from offset %zu", format,
-                format, is_sum ? "" : "i * sizeof *found, ");
+                format, is_sum ? "" : phrase_of("i * %" PRId64 ", ", type->bytes).s);
+    text_printf(out, "%s    wrong = 1;\n%s}", indent, indent);
 }
 
 static void add_by_elements(text *out, const argument *a, double tolerance) {

@@ -1,6 +1,7 @@
 #include "measure/measurement.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "measure/statistics.h"
@@ -106,6 +107,10 @@ static sample run_once(measurement *m, bool is_last) {
     const sample taken = check_run(m, is_last || m->rule.check_all);
     if (m->t.cl.failure.status == STATUS_WRONG && !m->t.checks_whole) {
         look_closer(m);
+    } else if (m->t.cl.failure.status == STATUS_WRONG && m->rule.check_all && m->runs > 1) {
+        const outcome found = m->t.cl.failure;
+        snprintf(m->t.cl.failure.detail, DETAIL_BYTES, "in run %" PRId64 ", %.560s", m->runs,
+                 found.detail);
     }
     return taken;
 }

@@ -134,7 +134,11 @@ bool os_draft_commit_over(os_draft *draft, os_held_file *old);
 
 bool os_make_folders(const char *path);          // with its parents; one that exists is fine
 bool os_same_path(const char *a, const char *b); // whether both name one existing file
+bool os_list_folder(const char *path, string_list *names); // in no order
 
 // Runs a program from PATH, with no shell, on `input`, and adds what it prints to `output` and
-// `errors`. Returns its exit status, or 128 plus a signal, or -1 when it could not be started.
-int os_filter(const char *const *arguments, const text *input, text *output, text *errors);
+// `errors`. Returns its exit status, or 128 plus a signal, or one of these. A program that takes
+// longer than `patience_ns` is killed.
+enum { OS_NOT_STARTED = -1, OS_TOO_SLOW = -2 };
+int os_filter(const char *const *arguments, const text *input, text *output, text *errors,
+              int64_t patience_ns);

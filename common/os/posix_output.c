@@ -1,6 +1,8 @@
 #include "os/os.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -133,7 +135,15 @@ bool os_same_path(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-int run_on_files(const char *const *arguments, const int files[3]) {
+bool os_list_folder(const char *path, string_list *names) {
+    DIR *const folder = opendir(path);
+    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
+        string_list_add(names, entry->d_name);
+    }
+    return folder && closedir(folder) == 0;
+}
+
+int run_on_files(const char *const *arguments, const int files[3], int64_t patience_ns) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int i = 0; i < 3; i++) {
@@ -146,11 +156,20 @@ int run_on_files(const char *const *arguments, const int files[3]) {
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) {
         errno = error;
-        return -1;
+        return OS_NOT_STARTED;
     }
     int status = 0;
-    if (waitpid(id, &status, 0) < 0) {
-        return -1;
+    const int64_t start = os_now_ns();
+    pid_t ended = 0;
+    while ((ended = waitpid(id, &status, patience_ns == INT64_MAX ? 0 : WNOHANG)) == 0) {
+        if (os_now_ns() - start > patience_ns) {
+            kill(id, SIGKILL); // one that is stuck in a driver ignores it, so do not wait
+            return OS_TOO_SLOW;
+        }
+        poll(NULL, 0, 2);
+    }
+    if (ended < 0) {
+        return OS_NOT_STARTED;
     }
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

@@ -104,13 +104,31 @@ bool os_make_folders(const char *path) {
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY);
 }
 
-int run_on_files(const char *const *arguments, const int files[3]) {
+bool os_list_folder(const char *path, string_list *names) {
+    text all = {0};
+    text_printf(&all, "%s\\*", path);
+    WIN32_FIND_DATAA entry;
+    HANDLE search = FindFirstFileA(all.bytes, &entry);
+    const bool opened = succeeded(search != INVALID_HANDLE_VALUE);
+    for (bool more = opened; more; more = FindNextFileA(search, &entry)) {
+        string_list_add(names, entry.cFileName);
+    }
+    text_free(&all);
+    return opened && FindClose(search);
+}
+
+int run_on_files(const char *const *arguments, const int files[3], int64_t patience_ns) {
     HANDLE process = NULL;
     HANDLE job = NULL;
     SetFilePointer(handle_of(files[0]), 0, NULL, FILE_BEGIN);
     if (!start_in_job(NULL, arguments, files, &process, &job)) {
-        return -1;
+        return OS_NOT_STARTED;
+    }
+    const DWORD patience_ms = (DWORD)MIN(patience_ns / MILLISECOND, INFINITE);
+    const bool too_slow = WaitForSingleObject(process, patience_ms) == WAIT_TIMEOUT;
+    if (too_slow) {
+        TerminateJobObject(job, 1);
     }
     const DWORD status = finish_job(process, job);
-    return (int)MIN(status, 255);
+    return too_slow ? OS_TOO_SLOW : (int)MIN(status, 255);
 }

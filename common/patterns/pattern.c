@@ -1,6 +1,7 @@
 #include "patterns/pattern.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "patterns/spelling.h"
@@ -20,7 +21,11 @@ static void generate_cycle(const pattern *self, uint64_t first, size_t count, ui
 }
 
 static const char *spell_repeating(const pattern *self, spelling *out) {
-    return spell_cycle(out, "repeated", self->cycle, COUNT_OF(self->cycle), "");
+    char name[32] = "repeated";
+    if (memcmp(self->cycle, self->cycle + 1, sizeof self->cycle - sizeof *self->cycle) == 0) {
+        snprintf(name, sizeof name, "all_%08" PRIx32, self->cycle[0]);
+    }
+    return spell_cycle(out, name, self->cycle, COUNT_OF(self->cycle), "");
 }
 
 pattern pattern_repeating(const void *bytes, size_t length) {

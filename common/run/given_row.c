@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formats/reader.h"
+#include "record/outcome.h"
 
 // A row does not list the device's limits and features, but it shows that its point was within
 // them.
@@ -47,7 +48,9 @@ static void take_row(const result *row, void *context) {
     }
     out->device = device_of_row(row);
     if (status_is_failure(row->status)) {
-        text_add(&out->failure, *row->detail ? row->detail : STATUS_NAMES[row->status]);
+        char detail[DETAIL_BYTES];
+        copy_line(detail, sizeof detail, row->detail);
+        text_add(&out->failure, *detail ? detail : STATUS_NAMES[row->status]);
     }
     if (row->schema != 1 || !reading->of->update_params ||
         !reading->of->update_params(row, &out->params)) {

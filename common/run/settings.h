@@ -20,7 +20,7 @@ typedef struct {
     bool resume, retry_failed, no_lock, dry_run, emit_source, emit_c, in_process, quiet;
     const char *row_file, *data_folder; // for --emit-c; NULL when not given
     given_row row;
-    int64_t build_jobs;                 // 0 when not given
+    int64_t build_jobs; // 0 when not given
     bool search;
     // Of a search. Its `repeats` is 1, and --repeat counts for its leaders.
     int64_t max_points, max_time_ns, seed, leader_repeats;

@@ -123,6 +123,15 @@ static void add_timed_runs(const trace *self, text *out, const program_facts *fa
                 facts->by_events ? "event" : "host's", worked_out.s);
 }
 
+static void add_checked_runs(const trace *self, text *out, const program_facts *facts) {
+    text_printf(out,
+                "\n    cl_uint failures = 0;\n"
+                "    for (run = 1; run <= %" PRId64 "; run++, failures += wrong, wrong = 0) {\n",
+                facts->rule.samples > 0 ? facts->rule.samples : USUAL_CHECKED_RUNS);
+    add_run(self, out, facts);
+    text_add(out, "    }\n");
+}
+
 static void add_main(const trace *self, text *out, const program_facts *facts) {
     text_add(out, "\nint main(int argc, char **argv) {\n    find_device(argc > 1 ? argv[1] : ");
     c_add_string(out, facts->device, strlen(facts->device));
@@ -135,6 +144,8 @@ static void add_main(const trace *self, text *out, const program_facts *facts) {
                                    "device, 0, &error)); }\n"
                                  : "    CREATE(queue = clCreateCommandQueue(context, device, "
                                    "CL_QUEUE_PROFILING_ENABLE, &error));\n");
+    text_add(out,
+             self->spelled.data_files.count > 0 ? "    if (argc > 2) folder = argv[2];\n" : "");
     if (self->scratch) {
         text_printf(out,
                     self->scratch_bytes > MOST_STATIC_BYTES
@@ -143,21 +154,15 @@ static void add_main(const trace *self, text *out, const program_facts *facts) {
                     self->scratch->name, self->scratch_bytes);
     }
     add_part(self, out, PART_SETUP, 1);
-    if (facts->failure) {
-        text_printf(out, "\n    for (run = 1; run <= %" PRId64 " && !wrong; run++) {\n",
-                    facts->rule.samples > 0 ? facts->rule.samples : USUAL_CHECKED_RUNS);
-        add_run(self, out, facts);
-        text_add(out, "    }\n");
-    } else {
-        add_timed_runs(self, out, facts);
-    }
+    (facts->failure ? add_checked_runs : add_timed_runs)(self, out, facts);
     text_add(out, "\n");
     add_part(self, out, PART_RELEASE, 1);
-    text_add(out, "    CHECK(clReleaseCommandQueue(queue));\n"
-                  "    CHECK(clReleaseContext(context));\n"
-                  "    puts(wrong ? \"FAILED\" : \"Passed\");\n"
-                  "    return (int)wrong;\n"
-                  "}\n");
+    text_add(out,
+             "    CHECK(clReleaseCommandQueue(queue));\n    CHECK(clReleaseContext(context));\n");
+    text_add(out, facts->failure
+                      ? "    printf(\"%s: %u of %u runs were wrong\\n\", failures ? \"FAILED\" : "
+                        "\"Passed\", failures, run - 1);\n    return failures > 0;\n}\n"
+                      : "    puts(wrong ? \"FAILED\" : \"Passed\");\n    return (int)wrong;\n}\n");
 }
 
 static void add_opening_comment(const trace *self, text *out, const program_facts *facts) {
@@ -168,10 +173,12 @@ static void add_opening_comment(const trace *self, text *out, const program_fact
     c_add_comment(
         out, "Expected: ", "every call succeeds, the output is right, and the exit status is 0");
     c_add_comment(out, "Found:    ", facts->failure ? facts->failure : "");
-    text_add(&words, "cc -std=c11 -O2 FILE.c -lOpenCL && ./a.out [PART OF A DEVICE'S NAME]");
-    for (size_t i = 0; i < self->spelled.data_files.count; i++) {
-        text_printf(&words, ", %s%s", i == 0 ? "in the folder of " : "",
-                    self->spelled.data_files.items[i]);
+    const string_list *const files = &self->spelled.data_files;
+    text_printf(&words, "cc -std=c11 -O2 FILE.c -lOpenCL && ./a.out [PART OF A DEVICE'S NAME%s]",
+                files->count > 0 ? " [FOLDER]" : "");
+    for (size_t i = 0; i < files->count; i++) {
+        text_printf(&words, ", %s%s", i == 0 ? "where FOLDER, or the current one, has " : "",
+                    files->items[i]);
     }
     c_add_comment(out, "To run:   ", words.bytes);
     text_free(&words);

@@ -5,7 +5,7 @@
 #include "record/figure.h"
 #include "trace/trace.h"
 
-enum { USUAL_CHECKED_RUNS = 3 };
+enum { USUAL_CHECKED_RUNS = 10 };
 
 typedef struct {
     const char *command;

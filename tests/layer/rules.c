@@ -22,6 +22,7 @@ static const struct {
     {"device", offsetof(rule, device)}, {"nth", offsetof(rule, nth)},
     {"from", offsetof(rule, from)},     {"every", offsetof(rule, every)},
     {"one-in", offsetof(rule, one_in)}, {"seed", offsetof(rule, seed)},
+    {"least", offsetof(rule, least)},
 };
 
 typedef struct {
@@ -155,7 +156,7 @@ static bool applies(size_t index, occasion at) {
     const rule *const r = &rules[index];
     return (!r->on || names_call(r->on, at.call)) &&
            (!r->kernel || names_kernel(r->kernel, at.kernel)) &&
-           (r->size == ABSENT || (size_t)r->size == at.size) &&
+           (r->size == ABSENT || (size_t)r->size == at.size) && at.size >= (size_t)r->least &&
            (r->device == ABSENT || r->device == device_in_use) &&
            (!r->then || tallies[index - 1].fired > 0) && (!r->here || fired_here[index - 1]);
 }

@@ -69,6 +69,7 @@ typedef struct {
     const char *on;     // parts of calls' names, separated by commas
     const char *kernel; // the kernel's name
     int64_t size, device;
+    int64_t least; // of the size; 0 always holds
 
     int64_t nth, from, every; // among the occasions that meet the conditions above, from 1
     int64_t one_in, seed;     // of those, a share that the seed picks

@@ -20,16 +20,8 @@ typedef struct {
 
 // Neighbouring rows repeat most of their text, so they share it.
 static result keep_row(loader *l, const result *row) {
-    result kept = *row;
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        if (COLUMNS[i].kind == CELL_TEXT) {
-            const char **const string = (const char **)((char *)&kept + COLUMNS[i].offset);
-            const char *const before = result_cell(&l->last_kept, &COLUMNS[i]).string;
-            *string = strcmp(*string, before) == 0 ? before : arena_copy(&l->data->memory, *string);
-        }
-    }
-    l->last_kept = kept;
-    return kept;
+    l->last_kept = arena_copy_row(&l->data->memory, row, &l->last_kept);
+    return l->last_kept;
 }
 
 // 0 where nothing says which number is the month, as in 3/4/2026 10:00.

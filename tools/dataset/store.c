@@ -27,6 +27,18 @@ const char *arena_copy(arena *a, const char *string) {
     return memcpy(arena_take(a, bytes), string, bytes);
 }
 
+result arena_copy_row(arena *a, const result *row, const result *like) {
+    result kept = *row;
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        if (COLUMNS[i].kind == CELL_TEXT) {
+            const char **const string = (const char **)((char *)&kept + COLUMNS[i].offset);
+            const char *const before = result_cell(like, &COLUMNS[i]).string;
+            *string = strcmp(*string, before) == 0 ? before : arena_copy(a, *string);
+        }
+    }
+    return kept;
+}
+
 void arena_free(arena *a) {
     while (a->block) {
         struct arena_block *const previous = a->block->previous;

@@ -94,7 +94,7 @@ draw_outcome picture_draw(const picture *p, bool png, text *image) {
     text errors = {0};
     // The user's own settings could change the terminal or the output file.
     const int status = os_filter((const char *const[]){"gnuplot", "--default-settings", NULL},
-                                 &script, image, &errors);
+                                 &script, image, &errors, INT64_MAX);
     const draw_outcome outcome = status < 0 && errno == ENOENT       ? DRAW_NO_GNUPLOT
                                  : status != 0 || image->length == 0 ? DRAW_FAILED
                                                                      : DRAWN;

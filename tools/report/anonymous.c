@@ -68,6 +68,13 @@ static host host_called(arena *memory, const char *name, size_t number) {
     return h;
 }
 
+const char *hide_host(arena *memory, const char *string, const char *host_name,
+                      bool only_in_paths) {
+    const host h = host_called(memory, host_name, 1);
+    return *host_name ? without_host(memory, string, &h, only_in_paths ? IN_PATHS : ANYWHERE)
+                      : string;
+}
+
 static void hide_in_file_names(arena *memory, input *in, const host *hosts, size_t count) {
     for (size_t i = 0; i < in->files.count; i++) {
         const char *name = in->files.items[i] + os_folder_length(in->files.items[i]);

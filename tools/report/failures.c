@@ -116,7 +116,7 @@ static void write_cause(page *p, mishaps alike, size_t examples) {
     if (shown < alike.count) {
         text_printf(&words, "\n# and %zu more like this", alike.count - shown);
     }
-    p->form->code(&p->out, words.bytes);
+    p->form->code(&p->out, words.bytes, "");
     text_free(&words);
 }
 

@@ -52,7 +52,8 @@ static void add_paragraph(text *out, const char *words) {
     add_element(out, "<p>", words, "</p>\n");
 }
 
-static void add_code(text *out, const char *lines) {
+static void add_code(text *out, const char *lines, const char *language) {
+    (void)language;
     add_element(out, "<pre>", lines, "</pre>\n");
 }
 

@@ -43,7 +43,7 @@ static void add_opening(text *out, const char *title) {
     add_heading(out, 1, title);
 }
 
-static void add_code(text *out, const char *lines) {
+static void add_code(text *out, const char *lines, const char *language) {
     // The fence is longer than any run of backquotes inside it.
     size_t longest = 2;
     for (const char *at = strchr(lines, '`'); at; at = strchr(at + strspn(at, "`"), '`')) {
@@ -51,7 +51,7 @@ static void add_code(text *out, const char *lines) {
     }
     text fence = {0};
     memset(text_extend(&fence, longest + 1), '`', longest + 1);
-    text_printf(out, "%s\n%s\n%s\n\n", fence.bytes, lines, fence.bytes);
+    text_printf(out, "%s%s\n%s\n%s\n\n", fence.bytes, language, lines, fence.bytes);
     text_free(&fence);
 }
 

@@ -4,9 +4,15 @@
 #include "compare/comparison.h"
 #include "report/form.h"
 
+// Starts as {0}. See reproducers.h.
+typedef struct {
+    string_list names, programs; // in pairs
+} reproducers;
+
 typedef struct {
     const page_form *form;
     const comparison *c;
+    const reproducers *reproducers;
     text out;
     size_t most_bytes;    // the length at which the section in hand must stop
     string_list sections; // their headings so far

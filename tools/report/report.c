@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "report/anonymous.h"
+#include "report/reproducers.h"
 #include "report/sections.h"
 #include "summary/survey.h"
 #include "table/output.h"
@@ -10,6 +11,8 @@
 static const char *const EXAMPLES[] = {
     "clsweep report gpu.csv -o report.md",
     "Text to paste into a bug report.",
+    "clsweep report gpu.csv --reproducers repro -o report.md",
+    "The same, with the programs of `clsweep reproduce gpu.csv --dir repro`.",
     "clsweep report gpu.csv cpu.csv -o report.html",
     "One page with comparison tables and pictures, which opens offline.",
     NULL,
@@ -29,7 +32,7 @@ static const page_form *choose_form(const char *format, const char *path) {
 }
 
 static void report(input *in, const page_form *form, const char *path, const char *title,
-                   bool show_hosts) {
+                   bool show_hosts, const reproducers *programs) {
     dataset data = {0};
     compare_settings settings = {0};
     comparison_load(&data, in, &settings, NULL, NULL);
@@ -43,7 +46,7 @@ static void report(input *in, const page_form *form, const char *path, const cha
     text out = {0};
     text clean_title = {0};
     text_add_line(&clean_title, title);
-    write_report(&out, form, &c, text_string(&clean_title));
+    write_report(&out, form, &c, programs, text_string(&clean_title));
     write_whole_file(path, &out);
     text_free(&clean_title);
     text_free(&out);
@@ -56,6 +59,7 @@ exit_status report_main(int argc, char **argv) {
     const char *path = "-";
     const char *format = NULL;
     const char *title = "clsweep report";
+    const char *folder = NULL;
     bool show_hosts = false;
     const option options[] = {
         {"output", 'o', "FILE", "Write FILE, which ends in .html or .md. Default: standard output.",
@@ -63,6 +67,8 @@ exit_status report_main(int argc, char **argv) {
         {"format", 0, "FORMAT", "html or markdown. Default: by the ending of FILE, else markdown.",
          option_string, &format, .choices = "html markdown"},
         {"title", 0, "TEXT", "The report's heading.", option_string, &title},
+        {"reproducers", 0, "FOLDER", "Take in the programs that `clsweep reproduce` wrote there.",
+         option_string, &folder},
         {"show-hosts", 0, NULL, "Keep the host names, which are otherwise replaced by numbers.",
          option_flag, &show_hosts},
         WHERE_OPTION(&in),
@@ -84,7 +90,12 @@ exit_status report_main(int argc, char **argv) {
     if (input_has_file(&in, path)) {
         die(EXIT_BAD_INPUT, "%s is an input, and the report would replace it", path);
     }
-    report(&in, choose_form(format, path), path, title, show_hosts);
+    reproducers programs = {0};
+    if (folder) {
+        reproducers_read(&programs, folder);
+    }
+    report(&in, choose_form(format, path), path, title, show_hosts, &programs);
+    reproducers_free(&programs);
     input_free(&in);
     return EXIT_OK;
 }

@@ -7,6 +7,7 @@
 #include "dataset/point.h"
 #include "plot/choice.h"
 #include "report/failures.h"
+#include "report/reproducers.h"
 #include "summary/survey.h"
 
 enum { MOST_STANDINGS = 12, MOST_IN_SUMMARY = 6, FLEET_DEVICES_IN_DETAIL = 2, NAME_WIDTH = 24 };
@@ -213,15 +214,16 @@ static void write_pictures(page *p) {
     gallery_free(&pictures);
 }
 
-void write_report(text *out, const page_form *form, const comparison *c, const char *title) {
+void write_report(text *out, const page_form *form, const comparison *c,
+                  const reproducers *programs, const char *title) {
     // Each section may fill the page up to its share, so that none crowds out those after it.
     static const struct {
         void (*write)(page *);
         size_t percent;
-    } SECTIONS[] = {{write_counts, 40},      {write_failures, 40},  {write_summary, 50},
-                    {write_environment, 62}, {write_headlines, 85}, {write_comparison, 95},
-                    {write_skips, 100}};
-    page p = {form, c};
+    } SECTIONS[] = {{write_counts, 40},      {write_failures, 40},    {write_summary, 50},
+                    {write_environment, 62}, {write_reproducers, 82}, {write_headlines, 85},
+                    {write_comparison, 95},  {write_skips, 100}};
+    page p = {form, c, programs};
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
         p.most_bytes = form->most_bytes / 100 * SECTIONS[i].percent;
         SECTIONS[i].write(&p);

@@ -4,4 +4,5 @@
 #include "report/page.h"
 
 // Adds the whole report to `out`.
-void write_report(text *out, const page_form *form, const comparison *c, const char *title);
+void write_report(text *out, const page_form *form, const comparison *c,
+                  const reproducers *programs, const char *title);

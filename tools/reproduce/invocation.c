@@ -1,0 +1,249 @@
+#include "reproduce/invocation.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/quantity.h"
+#include "os/os.h"
+
+// Beside the axes. None of these writes a file.
+static const char USERS_OPTIONS[] =
+    " kernel global local define problem arg build-options tolerance bytes-moved flops ops "
+    "global-offset reference reference-global reference-local against ";
+static const char FLAGS[] = " no-split round-up ";
+
+static const char *const BENCHMARKS[] = {
+#include "benchmarks.inc"
+};
+
+static bool is_among(const char *words, const char *name) {
+    text spaced = {0};
+    text_printf(&spaced, " %s ", name);
+    const bool found = !strchr(name, ' ') && strstr(words, spaced.bytes);
+    text_free(&spaced);
+    return found;
+}
+
+// Undoes text_add_shell_word. False for anything else that means something to a shell.
+static bool split_words(string_list *words, const char *command) {
+    text word = {0};
+    const char *at = command + strspn(command, " ");
+    bool valid = true;
+    for (; valid && *at; at += strspn(at, " ")) {
+        text_clear(&word);
+        while (valid && *at && *at != ' ') {
+            const size_t quoted = *at == '\'' ? strcspn(at + 1, "'") : 0;
+            if (*at == '\'' && at[1 + quoted]) {
+                text_add_bytes(&word, at + 1, quoted);
+                at += quoted + 2;
+            } else {
+                const bool is_escaped = strncmp(at, "\\'", 2) == 0;
+                valid = is_escaped || isalnum((unsigned char)*at) || strchr("_-+=.,/:@%", *at);
+                text_add_bytes(&word, at + is_escaped, 1);
+                at += 1 + is_escaped;
+            }
+        }
+        string_list_add(words, text_string(&word));
+    }
+    text_free(&word);
+    return valid && words->count > 0;
+}
+
+void add_sibling(text *out, const char *name) {
+    if (!os_program_folder(out)) {
+        die(EXIT_UNAVAILABLE, "cannot find the folder of this program: %s", strerror(errno));
+    }
+    text_printf(out, "/clsweep-%s", name);
+}
+
+static int run(const char *const *arguments, const text *input, text *output, text *errors,
+               int64_t patience_ns) {
+    const int status = os_filter(arguments, input, output, errors, patience_ns);
+    if (status == OS_NOT_STARTED) {
+        die(EXIT_UNAVAILABLE, "cannot run %s: %s. It belongs in the same folder as clsweep.",
+            arguments[0], strerror(errno));
+    }
+    return status;
+}
+
+// The benchmark's help has its axes, which may be its own.
+static void add_axes(text *out, const char *program) {
+    text help = {0};
+    run((const char *const[]){program, "--help", NULL}, &(text){0}, &help, &help, INT64_MAX);
+    char *rest = help.bytes ? strstr(help.bytes, "\nWhat to sweep:") : NULL;
+    cut_field(&rest, ":");
+    cut_field(&rest, "\n");
+    text_add(out, " ");
+    for (const char *line = NULL; (line = cut_field(&rest, "\n")) && *line == ' ';) {
+        if (strncmp(line, "  --", 4) == 0) {
+            text_printf(out, "%.*s ", (int)strcspn(line + 4, " "), line + 4);
+        }
+    }
+    text_free(&help);
+}
+
+// A compiler has options that load code and write files.
+static bool are_plain_build_options(const char *options) {
+    string_list words = {0};
+    string_list_split(&words, options, " \t");
+    bool plain = !strpbrk(options, "\"'\\@\n\r\v\f");
+    for (size_t i = 0; plain && i < words.count; i++) {
+        const char *const word = words.items[i];
+        const bool is_value = *word != '-' && i > 0 && is_among(" -D -I ", words.items[i - 1]);
+        plain = is_value || is_among(" -w -Werror -O0 -O1 -O2 -O3 ", word) ||
+                strncmp(word, "-D", 2) == 0 || strncmp(word, "-I", 2) == 0 ||
+                strncmp(word, "-cl-", 4) == 0;
+    }
+    string_list_free(&words);
+    return plain;
+}
+
+// White space in a macro's value would start another option. --against has it percent-encoded.
+static bool is_fit_for_compiler(const char *name, const char *value) {
+    return is_among(" define problem ", name) ? !strpbrk(value, " \t\n\r\v\f")
+           : strcmp(name, "against") == 0
+               ? !strpbrk(value, "\t\n\r\v\f") && !strstr(value, "%20") && !strstr(value, "%0")
+               : strcmp(name, "build-options") != 0 || are_plain_build_options(value);
+}
+
+static void add_pair(invocation *out, const char *name, const char *value) {
+    string_list_add(&out->names, name);
+    string_list_add(&out->values, value);
+}
+
+static bool take_options(invocation *out, const string_list *words, text *problem) {
+    text axes = {0};
+    add_axes(&axes, out->program.bytes);
+    for (size_t i = 1; i < words->count && problem->length == 0; i++) {
+        const char *const word = words->items[i];
+        const char *const name = strcmp(word, "-D") == 0       ? "define"
+                                 : strncmp(word, "--", 2) == 0 ? word + 2
+                                                               : "";
+        const char *const value = i + 1 < words->count ? words->items[i + 1] : "";
+        if (out->runs_users_code && *word && *word != '-' && !os_is_stream(word)) {
+            add_pair(out, "", word);
+        } else if (is_among(FLAGS, name)) {
+            add_pair(out, name, "");
+        } else if (!*value || (!is_among(axes.bytes, name) &&
+                               !(out->runs_users_code && is_among(USERS_OPTIONS, name)))) {
+            text_printf(problem, "its command has '%.100s', which is no part of a point", word);
+        } else if (!is_fit_for_compiler(name, value)) {
+            text_printf(problem,
+                        "its command gives the compiler '%.100s', which could do more "
+                        "than define macros and choose OpenCL's options",
+                        value);
+        } else {
+            add_pair(out, name, value);
+            i++;
+        }
+    }
+    text_free(&axes);
+    return problem->length == 0;
+}
+
+bool invocation_parse(invocation *out, const result *row, text *problem) {
+    string_list words = {0};
+    const bool is_plain = split_words(&words, row->command);
+    for (size_t i = 0; is_plain && i < COUNT_OF(BENCHMARKS); i++) {
+        if (strcmp(row->benchmark, BENCHMARKS[i]) == 0 &&
+            strncmp(words.items[0], "clsweep-", strlen("clsweep-")) == 0 &&
+            strcmp(words.items[0] + strlen("clsweep-"), BENCHMARKS[i]) == 0) {
+            add_sibling(&out->program, BENCHMARKS[i]);
+        }
+    }
+    out->runs_users_code = strcmp(row->benchmark, "kernel") == 0;
+    if (out->program.length == 0) {
+        text_add(problem, "its command is not one that clsweep writes for that benchmark");
+    }
+    const bool valid = out->program.length > 0 && take_options(out, &words, problem);
+    string_list_free(&words);
+    return valid;
+}
+
+invocation invocation_copy(const invocation *self) {
+    invocation copy = {.runs_users_code = self->runs_users_code};
+    text_add(&copy.program, self->program.bytes);
+    for (size_t i = 0; i < self->names.count; i++) {
+        add_pair(&copy, self->names.items[i], self->values.items[i]);
+    }
+    return copy;
+}
+
+void invocation_free(invocation *self) {
+    text_free(&self->program);
+    string_list_free(&self->names);
+    string_list_free(&self->values);
+}
+
+size_t invocation_find(const invocation *self, const char *name) {
+    return string_list_find(&self->names, name);
+}
+
+int64_t invocation_number(const invocation *self, size_t at) {
+    int64_t number = 0;
+    return at < self->names.count && number_parse(self->values.items[at], &number) ? number
+                                                                                   : ABSENT;
+}
+
+void invocation_set(invocation *self, size_t at, int64_t number) {
+    const char *unit = "";
+    for (const char *larger = "K\0M\0G\0"; *larger && number >= KIB && number % KIB == 0;
+         larger += 2) {
+        number /= KIB;
+        unit = larger;
+    }
+    text spelled = {0};
+    text_printf(&spelled, "%" PRId64 "%s", number, unit);
+    free(self->values.items[at]);
+    self->values.items[at] = spelled.bytes;
+}
+
+void invocation_drop(invocation *self, const char *name) {
+    const size_t at = invocation_find(self, name);
+    string_list *const lists[] = {&self->names, &self->values};
+    for (size_t i = 0; i < COUNT_OF(lists) && at < lists[i]->count; i++) {
+        free(lists[i]->items[at]);
+        memmove(lists[i]->items + at, lists[i]->items + at + 1,
+                (--lists[i]->count - at) * sizeof *lists[i]->items);
+    }
+}
+
+void invocation_add(text *out, const invocation *self) {
+    text_add(out, self->program.bytes + os_folder_length(self->program.bytes));
+    for (size_t i = 0; i < self->names.count; i++) {
+        if (*self->names.items[i]) {
+            text_printf(out, " --%s", self->names.items[i]);
+        }
+        if (*self->values.items[i]) {
+            text_add(out, " ");
+            text_add_shell_word(out, self->values.items[i]);
+        }
+    }
+}
+
+int invocation_run(const invocation *self, const char *const *more, const text *input, text *output,
+                   text *errors, int64_t patience_ns) {
+    string_list words = {0};
+    text word = {0};
+    string_list_add(&words, self->program.bytes);
+    // Joined to its option, a value cannot be taken for another one.
+    for (size_t i = 0; i < self->names.count; i++) {
+        const char *const name = self->names.items[i];
+        const char *const value = self->values.items[i];
+        text_clear(&word);
+        text_printf(&word, "%s%s%s%s", *name ? "--" : "", name, *name && *value ? "=" : "", value);
+        string_list_add(&words, word.bytes);
+    }
+    for (; *more; more++) {
+        string_list_add(&words, *more);
+    }
+    words.items = reallocate(words.items, words.count + 1, sizeof *words.items);
+    words.items[words.count] = NULL;
+    const int status = run((const char *const *)words.items, input, output, errors, patience_ns);
+    string_list_free(&words);
+    text_free(&word);
+    return status;
+}

@@ -1,0 +1,29 @@
+// From one fault to its program.
+#pragma once
+
+#include "reproduce/faults.h"
+
+typedef struct {
+    const char *folder;
+    const char *device; // as for -d; NULL for that of the row
+    bool no_shrink, provoke_timeouts;
+    int64_t max_time_ns, timeout_ns;
+} reproduce_settings;
+
+// Starts as {0}. The owner calls reproducer_free.
+typedef struct {
+    result row;   // of the point that the program runs
+    text program; // with no story yet
+    text story;   // sentences on what was tried
+    bool can_be_run;
+    text device_name; // of the device that is here
+} reproducer;
+
+// Rows go into `memory`. On refusal, `problem` says why, and nothing has run on a device.
+bool reproducer_make(reproducer *out, const fault *f, const reproduce_settings *settings,
+                     arena *memory, text *problem);
+
+// Adds the program, with the story in its opening comment, and no host's name there.
+void reproducer_add_file(text *out, const reproducer *self, const char *host, arena *memory);
+
+void reproducer_free(reproducer *self);
