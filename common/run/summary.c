@@ -113,6 +113,11 @@ static void add_counts(text *out, const tally *t, int64_t elapsed_ns, const char
         text_printf(out, "  and %" PRId64 " more: see the detail column.\n",
                     t->failures_shown - FAILURES_SHOWN);
     }
+    if (file && t->failures_shown > 0) {
+        text_add(out, "  For a C program that shows each failure: clsweep reproduce ");
+        text_add_shell_word(out, file);
+        text_add(out, " --dir repro\n");
+    }
     if (t->first_skip.length > 0) {
         text_printf(out, "  %sskipped: %s\n", t->statuses[STATUS_SKIPPED] > 1 ? "first " : "",
                     t->first_skip.bytes);

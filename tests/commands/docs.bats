@@ -43,6 +43,7 @@ anchors() {
     # The examples that are meant to find something did.
     same "$(cd compare && clsweep compare node*.csv --baseline median --columns host --no-header | sed -n 1p)" node3
     contains "$(ls kernel/outputs)" wrong
+    contains "$(cat bug-reports/bug.md)" "program fails too: 10 of 10 runs were wrong"
     contains "$(cat ../tests/README/log)" $'8192,wrong\n16384,crash\n32768,ok'
 }
 
@@ -116,5 +117,8 @@ anchors() {
     copy/build/bin/clsweep report out.csv -o report.md
     contains "$(cat report.md)" GOP/s
     contains "$(copy/build/bin/clsweep --help)" "negate "
+    mlr --csv --infer-none head -n 1 'then' put '$status = "wrong"' out.csv >wrong.csv
+    copy/build/bin/clsweep reproduce wrong.csv --dir . --no-shrink
+    cc -std=c11 -Wall -Werror negate-wrong.c -lOpenCL && ./a.out
     [[ -s copy/build/share/man/man1/clsweep-negate.1 ]]
 }

@@ -78,7 +78,7 @@ every_variant() {
     notices Kernel clsweep-stream --variant read --layout interleaved --width 2 --unroll 70 "${FEW[@]}"
     for layout in blocked interleaved; do
         for variant in read write; do
-            notices Kernel clsweep-image --variant $variant --size 1M --layout $layout --width 2 --unroll 8 --local 16
+            notices Kernel clsweep-image --variant $variant --size 1M --layout $layout --width 4 --unroll 8 --local 16
         done
     done
     notices Kernel clsweep-compute --variant fp64 --width 16 --unroll 32 --steps 9 "${FEW[@]}"
@@ -212,8 +212,8 @@ END
 @test "a user's sums, halves, images and structs" {
     exhaustive || skip "each compiles a kernel"
     cat >kinds.cl <<'END'
-typedef struct { int by; float unused; } step;
-kernel void kinds(read_only image2d_t picture, sampler_t how, step s, global int *total, global half *halves,
+typedef struct { int by; float unused; } amount;
+kernel void kinds(read_only image2d_t picture, sampler_t how, amount s, global int *total, global half *halves,
                   global float3 *triples, local int *room, write_only image2d_t copy) {
     const int2 at = (int2)(get_global_id(0), get_global_id(1));
     const float4 pixel = read_imagef(picture, how, at);

@@ -25,5 +25,7 @@ fails_under() {
 }
 
 is_short() {
-    (($(wc -l <"$1") <= 200)) || { echo "$1 has $(wc -l <"$1") lines" && false; }
+    local count
+    count=$(wc -l <"$1")
+    ((count <= 200)) || { echo "$1 has $count lines" && false; }
 }

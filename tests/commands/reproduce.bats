@@ -33,6 +33,7 @@ edited() {
 
 @test "a fault that begins at some size is shrunk from 64 MiB to there, and its points give one file" {
     fail_with "shorten on=Fill least=300000" clsweep-fill --size 64M --offset 0,64 --pattern-bytes 4
+    contains "$stderr" "clsweep reproduce out.csv --dir repro"
     reproduce 0 out.csv --max-time 600
     same "$(files)" fill-wrong.c
     contains "$said" "2 failed points clsweep-fill --size 512K --memory device --offset 0 --pattern-bytes 1"
@@ -123,6 +124,16 @@ edited() {
     edited device "Another GPU"
     reproduce 0 edited.csv
     contains "$said" "The device is not here"
+}
+
+@test "the longest program, with the longest detail, fits 200 lines" {
+    fail_with "drop on=Fill" "${FILL[@]}"
+    edited benchmark compute variant fp16 device_type gpu platform "NVIDIA CUDA" detail "$(seq -s' ' 900)" \
+        command "clsweep-compute --variant fp16 --width 16 --unroll 32 --global 1081344 --local 256 --steps 64"
+    reproduce 0 edited.csv --no-shrink
+    contains "$(cat repro/compute-fp16-wrong.c)" fma.rn.f16x2
+    # A story of shrinking takes up to four lines more.
+    is_short <(cat repro/compute-fp16-wrong.c && seq 4)
 }
 
 @test "every point of the first release's file gets a program" {

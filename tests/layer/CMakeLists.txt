@@ -3,3 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(fault_layer MODULE ${sources})
 target_include_directories(fault_layer PRIVATE "${PROJECT_SOURCE_DIR}/common" ${OpenCL_INCLUDE_DIRS})
 set_target_properties(fault_layer PROPERTIES C_VISIBILITY_PRESET hidden)
+if(CLSWEEP_SANITIZE) # the programs of --emit-c load it too, and have no sanitizer's runtime
+  target_compile_options(fault_layer PRIVATE -fno-sanitize=all)
+  target_link_options(fault_layer PRIVATE -fno-sanitize=all)
+endif()

@@ -118,8 +118,7 @@ static exit_status reproduce(dataset *data, const reproduce_settings *settings) 
         reproducer r = {0};
         text problem = {0};
         if (!settings->no_shrink && os_terminal_columns(stderr) > 0) {
-            complain("failure %zu of %zu: %.40s %.40s is %s", i + 1, count, row->benchmark,
-                     row->variant, STATUS_NAMES[row->status]);
+            complain("trying failure %zu of %zu", i + 1, count);
         }
         if (reproducer_make(&r, &faults[i], settings, &data->memory, &problem)) {
             write_file(&r, &faults[i], settings, data, &done);
