@@ -105,9 +105,10 @@ static void open_problem(searcher *s) {
 static void close_problem(searcher *s) {
     tuning *const t = &s->now;
     const sweep *const from = t->problem.from;
-    if (t->tries > 0) {
+    const int64_t finished = (int64_t)t->contest.numbers.count; // fewer after an interruption
+    if (finished > 0) {
         const search_report v = {from, contest_result(&t->contest), t->unit, t->reference_merit,
-                                 t->tries};
+                                 finished};
         winners_add(&s->job->winners, &v);
     } else if (t->exhausted) {
         progress_hide(&s->all->progress);

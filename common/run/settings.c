@@ -147,7 +147,9 @@ static string_list parse_options(settings *s, command_line command, const benchm
         {0},
     };
     const option searching[] = {
-        {"search", 0, NULL, "Try the promising points instead of all, and confirm the winner.",
+        {"search", 0, NULL,
+         "Try the promising points instead of all. Then measure the leaders again, and print the "
+         "winner. With --resume, it learns from the file's rows and counts them.",
          option_flag, &s->search},
         SEARCH_OPTIONS(&s->max_points, &s->seed),
         {"max-time", 0, "SECONDS", "Choose no more points of a problem after this long.",
