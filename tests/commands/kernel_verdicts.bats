@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # clsweep-kernel never crowns a wrong point, and never accuses a right one.
+# shellcheck disable=SC2016 # Miller reads the dollars
 
 load common
 load faults
