@@ -53,7 +53,7 @@ turn **schedule_next_repeat(schedule *s, size_t *count) {
     turn **const due = allocate(s->points.count, sizeof *due);
     size_t first_of_sweep = 0;
     *count = 0;
-    for (turn *t = s->turns; t < s->turns + s->points.count; t++) {
+    for (turn *t = s->turns; WITHIN(t, s->turns, s->points.count); t++) {
         if (t->repeats < t->wanted) {
             const size_t end = (*count)++;
             first_of_sweep = end > 0 && due[end - 1]->sweep == t->sweep ? first_of_sweep : end;

@@ -62,7 +62,7 @@ static bool names_file(const argument_form *self, const gap *g) {
 static evaluation fill(const argument_form *self, const int64_t *numbers, const char *const *values,
                        const char *stand_in, text *out) {
     size_t done = 0;
-    for (const gap *g = self->gaps; g && g < self->gaps + self->gap_count; done = g++->end) {
+    for (const gap *g = self->gaps; WITHIN(g, self->gaps, self->gap_count); done = g++->end) {
         text_add_bytes(out, self->typed + done, g->start - done);
         size_t name = 0;
         int64_t number = 0;

@@ -54,7 +54,7 @@ static bool add_item(macro *m, const char *item) {
 
 // NULL when there is no room for another.
 static macro *macro_named(macro_set *macros, const char *name, size_t length, bool as_problem) {
-    for (macro *m = macros->items; m < macros->items + macros->count; m++) {
+    for (macro *m = macros->items; WITHIN(m, macros->items, macros->count); m++) {
         if (strlen(m->name) == length && strncmp(m->name, name, length) == 0) {
             return m;
         }
@@ -94,7 +94,7 @@ bool macros_add(macro_set *macros, const char *definition, bool as_problem, text
 
 void macros_complete(macro_set *macros) {
     macro *first_tuned = macros->items;
-    for (macro *m = macros->items; m < macros->items + macros->count; m++) {
+    for (macro *m = macros->items; WITHIN(m, macros->items, macros->count); m++) {
         const macro moved = *m;
         if (moved.given_as_problem) {
             memmove(first_tuned + 1, first_tuned, (size_t)(m - first_tuned) * sizeof *m);

@@ -8,6 +8,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+// Whether a walk through an array has not reached its end. An empty array may be NULL, to which C
+// does not let even 0 be added.
+#define WITHIN(item, items, count) ((count) > 0 && (item) < (items) + (count))
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 #define KIB INT64_C(1024)

@@ -43,11 +43,11 @@ typedef void (*spot_step)(scope *s, const spot *one, uint32_t serial);
 static void each_spot(scope *s, const expectation *outputs, size_t count, uint32_t serial,
                       spot_step step) {
     int64_t room = 0;
-    for (const expectation *e = outputs; e < outputs + count; e++) {
+    for (const expectation *e = outputs; WITHIN(e, outputs, count); e++) {
         room += memory_is_host_side(e->range.buffer->kind) ? 0 : (int64_t)spots_in(e) * SLOT_BYTES;
     }
     unsigned char *slot = room > 0 ? ring_memory(s, room) : NULL;
-    for (const expectation *e = outputs; e < outputs + count; e++) {
+    for (const expectation *e = outputs; WITHIN(e, outputs, count); e++) {
         for (size_t i = 0; i < spots_in(e) && scope_ok(s); i++) {
             spot one = spot_of(e, i, serial);
             if (memory_is_host_side(e->range.buffer->kind)) {

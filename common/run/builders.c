@@ -155,7 +155,7 @@ static void await_quiet(builders *b) {
     for (int64_t busy = (int64_t)b->limit; busy > 0 && !os_caught_signal();) {
         const int64_t sharing = must_pause(b) ? busy : 1;
         busy = 0;
-        for (builder *one = b->items; one < b->items + b->limit; one++) {
+        for (builder *one = b->items; WITHIN(one, b->items, b->limit); one++) {
             if (disturbs(b, one)) {
                 link_listen(&one->link, POLL_NS, sharing);
                 busy += disturbs(b, one);

@@ -27,7 +27,7 @@ static exit_status measure_all(const settings *s, job_list *jobs,
     supervisor all;
     supervisor_open(&all, s, jobs);
     for (int64_t repeat = 1; repeat <= s->repeats; repeat++) {
-        for (job *j = jobs->items; j < jobs->items + jobs->count; j++) {
+        for (job *j = jobs->items; WITHIN(j, jobs->items, jobs->count); j++) {
             if (j->points == 0 || supervisor_must_stop(&all)) {
                 continue;
             }

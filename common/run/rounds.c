@@ -37,7 +37,7 @@ static bool visit(waiting_point *w, int64_t round, worker_link *link) {
 void rounds_run(waiting_point *points, size_t count, worker_link *link, progress *shown) {
     bool going = true;
     for (shown->round = 1; going && shown->round < ROUNDS; shown->round++) {
-        for (waiting_point *w = points; going && w < points + count; w++) {
+        for (waiting_point *w = points; going && WITHIN(w, points, count); w++) {
             shown->benchmark = link->benchmarks[w->chosen.sweep]->name;
             going =
                 !os_caught_signal() && (!is_due(w, shown->round) || visit(w, shown->round, link));

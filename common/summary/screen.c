@@ -120,9 +120,9 @@ static void take_cell(screen *s, text *value) {
 static void add_line(screen *s, const headlines *devices, size_t count, const char *name) {
     text value = {0};
     string_list_add(&s->cells, name);
-    for (const headlines *device = devices; device < devices + count; device++) {
+    for (const headlines *device = devices; WITHIN(device, devices, count); device++) {
         const headline *h = device->items;
-        while (h < device->items + device->count && strcmp(h->line->name, name) != 0) {
+        while (WITHIN(h, device->items, device->count) && strcmp(h->line->name, name) != 0) {
             h++;
         }
         if (h == device->items + device->count) {

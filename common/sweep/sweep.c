@@ -101,7 +101,7 @@ static bool is_wanted(const sweep *s, const sweep_request *request, int variant_
 static uint64_t add_grids(const preset_maker *maker, uint64_t variants, unsigned excluded) {
     const benchmark *const b = maker->sweep->benchmark;
     uint64_t missing = variants;
-    for (const grid *g = b->grids; g < b->grids + b->grid_count; g++) {
+    for (const grid *g = b->grids; WITHIN(g, b->grids, b->grid_count); g++) {
         for (int v = 0; b->variants[v].name && !(g->only & excluded); v++) {
             const bool in_grid =
                 !g->variants || choice_index(g->variants, b->variants[v].name) >= 0;

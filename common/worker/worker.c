@@ -110,7 +110,7 @@ static void take_up(worker *w, const request *r) {
     free(w->taken.samples);
     w->taken = (harvest){0};
     const uint64_t hash = hash_of(r);
-    for (kept_samples *k = w->kept; k < w->kept + w->kept_count; k++) {
+    for (kept_samples *k = w->kept; WITHIN(k, w->kept, w->kept_count); k++) {
         if (k->point_hash == hash) {
             w->taken = k->taken;
             *k = w->kept[--w->kept_count];

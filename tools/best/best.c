@@ -130,7 +130,7 @@ static void print_table(const winner *winners, size_t count, bool ranked,
     bool memory = false;
     bool data = false;
     text value = {0};
-    for (const winner *w = winners, *next_benchmark = winners; w < winners + count; w++) {
+    for (const winner *w = winners, *next_benchmark = winners; WITHIN(w, winners, count); w++) {
         if (w == next_benchmark) {
             const size_t alike = count_alike(w, (size_t)(winners + count - w));
             memory = varies(w, alike, "memory");

@@ -131,14 +131,14 @@ static void gather_by_model(comparison *c) {
     enum { LEAST_FOR_MEDIAN = 3 };
     numbering models = {0};
     size_t *const sizes = arena_take(&c->memory, c->group_count * sizeof *sizes);
-    for (group *g = c->groups; g < c->groups + c->group_count; g++) {
+    for (group *g = c->groups; WITHIN(g, c->groups, c->group_count); g++) {
         const char *const model = c->settings->by.count > 0 ? "" : g->first->row.device;
         g->family = numbering_of(&models, hash_string(g->is_host, model));
         sizes[g->family]++;
     }
     numbering_free(&models);
     const group **const firsts = arena_take(&c->memory, (c->group_count + 2) * sizeof *firsts);
-    for (group *g = c->groups; g < c->groups + c->group_count; g++) {
+    for (group *g = c->groups; WITHIN(g, c->groups, c->group_count); g++) {
         const size_t key = sizes[g->family] >= LEAST_FOR_MEDIAN ? 2 + g->family : g->is_host;
         firsts[key] = firsts[key] ? firsts[key] : g;
         g->family = (size_t)(firsts[key] - c->groups);
@@ -147,7 +147,7 @@ static void gather_by_model(comparison *c) {
 
 // The first group is the baseline by default. Say so where "first" is not what the user may think.
 static void check_default_order(const comparison *c) {
-    for (const group *g = c->groups; g < c->groups + c->group_count && !g->is_host; g++) {
+    for (const group *g = c->groups; WITHIN(g, c->groups, c->group_count) && !g->is_host; g++) {
         const group *const baseline = &c->groups[g->family];
         if (g == baseline || (same_run(g, baseline) && !are_kin(g, baseline, SAME_DEVICE))) {
             continue;

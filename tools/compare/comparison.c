@@ -111,7 +111,7 @@ static void weigh_family(comparison *c, size_t family, suite *s) {
     size_t *const members = allocate(c->group_count, sizeof *members);
     const size_t count = family_members(c, family, members);
     const measurement **const figures = allocate(count, sizeof *figures);
-    for (line *l = c->lines; l < c->lines + c->line_count; l++) {
+    for (line *l = c->lines; WITHIN(l, c->lines, c->line_count); l++) {
         size_t figure_count = 0;
         for (size_t i = 0; i < count; i++) {
             const entry *const e = &l->entries[members[i]];

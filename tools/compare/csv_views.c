@@ -154,7 +154,7 @@ static cell wide_cell(const entry *e, figure_unit unit) {
 // A line holds rates if any group has one.
 static void add_wide_figures(table *t, const comparison *c, const line *l) {
     figure_unit unit = UNIT_NS;
-    for (const entry *e = l->entries; e < l->entries + c->group_count; e++) {
+    for (const entry *e = l->entries; WITHIN(e, l->entries, c->group_count); e++) {
         unit = entry_has_figure(e) && unit == UNIT_NS ? figure_of(&e->best->row).unit : unit;
     }
     table_add(t, text_cell(UNIT_NAMES[unit]));
@@ -176,7 +176,7 @@ table wide_view(const comparison *c) {
         string_list_add(&t.headings, c->groups[c->order[place]].name);
     }
     text value = {0};
-    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+    for (const line *l = c->lines; WITHIN(l, c->lines, c->line_count); l++) {
         for (size_t i = 0; i < key_count; i++) {
             table_add(&t, result_cell(&l->key, column_named(t.headings.items[i])));
         }

@@ -145,7 +145,7 @@ static void count_group(tally *t, size_t g) {
         return;
     }
     const size_t matched_before = t->matched;
-    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+    for (const line *l = c->lines; WITHIN(l, c->lines, c->line_count); l++) {
         if (l->entries[g].best || l->entries[g].baseline_has_figure) {
             count_point(t, l, g);
         }

@@ -34,7 +34,7 @@ static void add_name(text *name, const comparison *c, const group *g, unsigned t
 static size_t distinct_names(const comparison *c, bool hosts, unsigned traits) {
     numbering names = {0};
     text name = {0};
-    for (const group *g = c->groups; g < c->groups + c->group_count; g++) {
+    for (const group *g = c->groups; WITHIN(g, c->groups, c->group_count); g++) {
         if (g->is_host == hosts) {
             text_clear(&name);
             add_name(&name, c, g, traits);
@@ -83,7 +83,7 @@ static void add_name_by_columns(text *name, const comparison *c, const group *g)
 static void name_groups(comparison *c) {
     const unsigned traits[2] = {telling_traits(c, false), telling_traits(c, true)};
     text name = {0};
-    for (group *g = c->groups; g < c->groups + c->group_count; g++) {
+    for (group *g = c->groups; WITHIN(g, c->groups, c->group_count); g++) {
         text_clear(&name);
         if (c->settings->by.count > 0) {
             add_name_by_columns(&name, c, g);

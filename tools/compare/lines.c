@@ -122,14 +122,14 @@ static void classify_failures(const comparison *c, members series) {
         bool has_ok;
         int64_t cache_bytes;
     } *const known = allocate(c->group_count + 1, sizeof *known);
-    for (const member *m = series.items; m < series.items + series.count; m++) {
+    for (const member *m = series.items; WITHIN(m, series.items, series.count); m++) {
         known[m->group].has_ok |= m->m->row.status == STATUS_OK;
         const size_t places[] = {m->group, c->group_count};
         for (size_t i = 0; m->cache_sized && i < COUNT_OF(places); i++) {
             known[places[i]].cache_bytes = MAX(known[places[i]].cache_bytes, m->m->row.bytes);
         }
     }
-    for (member *m = series.items; m < series.items + series.count; m++) {
+    for (member *m = series.items; WITHIN(m, series.items, series.count); m++) {
         const int64_t limit = known[known[m->group].has_ok ? m->group : c->group_count].cache_bytes;
         m->cache_sized |= m->m->row.status != STATUS_OK && limit > 0 && m->m->row.bytes <= limit;
     }
@@ -160,7 +160,7 @@ static void enter(line *l, const member *m) {
 static void match_exactly(comparison *c, members series) {
     const bool points = c->settings->match == MATCH_POINTS;
     size_t open[2] = {SIZE_MAX, SIZE_MAX};
-    for (const member *m = series.items; m < series.items + series.count; m++) {
+    for (const member *m = series.items; WITHIN(m, series.items, series.count); m++) {
         if (m > series.items && (points ? order_points : order_sizes)(&m->key, &m[-1].key) != 0) {
             open[0] = open[1] = SIZE_MAX;
         }
@@ -198,7 +198,8 @@ static void prefer_common_size(members series, bool cache_sized, part *parts, si
         }
         p->last_counted = m;
         if (++sharing == present) {
-            for (const member *other = series.items; other < series.items + series.count; other++) {
+            for (const member *other = series.items; WITHIN(other, series.items, series.count);
+                 other++) {
                 parts[other->group].bytes = m->key.bytes;
             }
             return;
@@ -211,7 +212,7 @@ static void match_side(comparison *c, members series, bool cache_sized) {
     part *const parts = allocate(c->group_count, sizeof *parts);
     size_t present = 0;
     bool all_rated = true;
-    for (const member *m = series.items; m < series.items + series.count; m++) {
+    for (const member *m = series.items; WITHIN(m, series.items, series.count); m++) {
         if (ran_on_side(m, cache_sized)) {
             present += !parts[m->group].present;
             parts[m->group] = (part){true, m->key.bytes};
@@ -224,7 +225,7 @@ static void match_side(comparison *c, members series, bool cache_sized) {
         prefer_common_size(series, cache_sized, parts, present);
     }
     line *const l = present > 0 ? add_line(c, series.items, cache_sized) : NULL;
-    for (const member *m = series.items; l && m < series.items + series.count; m++) {
+    for (const member *m = series.items; l && WITHIN(m, series.items, series.count); m++) {
         if (ran_on_side(m, cache_sized) && m->key.bytes == parts[m->group].bytes) {
             enter(l, m);
         }
@@ -236,7 +237,7 @@ static void match_best(comparison *c, members series) {
     const size_t first = c->line_count;
     match_side(c, series, false);
     // The cache gets a line only for the sake of a group that has nothing larger.
-    for (const member *m = series.items; m < series.items + series.count; m++) {
+    for (const member *m = series.items; WITHIN(m, series.items, series.count); m++) {
         if (ran_on_side(m, true) &&
             (c->line_count == first || !c->lines[first].entries[m->group].best)) {
             match_side(c, series, true);
@@ -275,8 +276,9 @@ static void describe_lines(comparison *c) {
 
 void match_lines(comparison *c) {
     const members all = sorted_members(c);
-    for (member *first = all.items, *end = first; first < all.items + all.count; first = end) {
-        while (end < all.items + all.count && strcmp(end->device, first->device) == 0 &&
+    for (member *first = all.items, *end = first; WITHIN(first, all.items, all.count);
+         first = end) {
+        while (WITHIN(end, all.items, all.count) && strcmp(end->device, first->device) == 0 &&
                order_work(&end->key, &first->key) == 0) {
             end++;
         }

@@ -87,7 +87,7 @@ static void remark_if_nothing_faces(const comparison *c) {
     for (size_t g = 0; g < c->group_count; g++) {
         const bool faces = c->groups[g].family != g;
         several |= faces;
-        for (const line *l = c->lines; faces && l < c->lines + c->line_count; l++) {
+        for (const line *l = c->lines; faces && WITHIN(l, c->lines, c->line_count); l++) {
             if (l->entries[g].best && l->entries[g].baseline_has_figure) {
                 return;
             }

@@ -123,7 +123,7 @@ static neighbour *follow_trend(const evidence *points, size_t count) {
 static double prior_freedom(const evidence *points, const neighbour *all, size_t count) {
     double excess = 0;
     double freedom = 0;
-    for (const neighbour *n = all; count > 1 && n < all + count; n++) {
+    for (const neighbour *n = all; count > 1 && WITHIN(n, all, count); n++) {
         excess += pow(n->log_variance - n->trend, 2) / (double)(count - 1) -
                   log_variance_variance(points[n->point].freedom) / (double)count;
         freedom += points[n->point].freedom * (double)(count - 1) / (double)count;
@@ -191,7 +191,7 @@ judgement *judge_suite(const evidence *points, size_t count, double threshold) {
     judgement *const judged = allocate(count, sizeof *judged);
     neighbour *const all = follow_trend(points, count);
     const double prior = prior_freedom(points, all, count);
-    for (const neighbour *n = all; n < all + count; n++) {
+    for (const neighbour *n = all; WITHIN(n, all, count); n++) {
         const evidence *const e = &points[n->point];
         judged[n->point] = judge_point(
             &(test){e, moderated_variance(e, n, prior), prior, log1p(threshold), count});

@@ -22,7 +22,7 @@ static const char *trait_of(const comparison *c, const group *g, size_t trait) {
 table groups_view(const comparison *c) {
     // Only what differs between the groups of devices, which come first, is worth a column.
     bool varies[TRAIT_COUNT] = {false};
-    for (const group *g = c->groups; g < c->groups + c->group_count && !g->is_host; g++) {
+    for (const group *g = c->groups; WITHIN(g, c->groups, c->group_count) && !g->is_host; g++) {
         for (size_t i = 0; i < TRAIT_COUNT && c->settings->by.count == 0; i++) {
             varies[i] |= strcmp(trait_of(c, g, i), trait_of(c, c->groups, i)) != 0;
         }
@@ -30,7 +30,7 @@ table groups_view(const comparison *c) {
     table t = {0};
     table_add_headings(&t, "#,group,device,driver,host,file,points,failed");
     text value = {0};
-    for (const group *g = c->groups; g < c->groups + c->group_count; g++) {
+    for (const group *g = c->groups; WITHIN(g, c->groups, c->group_count); g++) {
         table_add(&t, count_cell(CELL_COUNT, g - c->groups + 1));
         add_shortened(&value, g->name, 44);
         table_take(&t, &value);
@@ -107,7 +107,7 @@ static const line *worst_line(const comparison *c, size_t g, double *typical_rat
     size_t count = 0;
     const line *worst = NULL;
     double lowest = INFINITY;
-    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+    for (const line *l = c->lines; WITHIN(l, c->lines, c->line_count); l++) {
         const entry *const e = &l->entries[g];
         const double standing = e->failed > 0 ? -1 : e->ratio;
         worst = standing < lowest ? l : worst;
@@ -216,7 +216,7 @@ table side_by_side_view(const comparison *c, side_by_side which) {
         table_add_headings(&t, group_is_subject(c, which.groups[i]) ? "ratio,interval,verdict,needs"
                                                                     : "");
     }
-    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+    for (const line *l = c->lines; WITHIN(l, c->lines, c->line_count); l++) {
         if (!is_shown(c, l, which)) {
             continue;
         }

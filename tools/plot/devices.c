@@ -35,7 +35,7 @@ static double value_at(const chart *ch, const line *l, size_t g) {
 
 static void choose_rows(chart *ch) {
     const comparison *const c = ch->c;
-    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+    for (const line *l = c->lines; WITHIN(l, c->lines, c->line_count); l++) {
         chart_row row = {l};
         double low = INFINITY;
         double high = 0;

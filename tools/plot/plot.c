@@ -21,7 +21,7 @@ static exit_status draw_all(const gallery *pictures, const char *folder, bool pn
     exit_status status = EXIT_OK;
     text image = {0};
     text path = {0};
-    for (const picture *p = pictures->items; p < pictures->items + pictures->count; p++) {
+    for (const picture *p = pictures->items; WITHIN(p, pictures->items, pictures->count); p++) {
         text_clear(&image);
         const draw_outcome outcome = picture_draw(p, png, &image);
         if (outcome == DRAW_NO_GNUPLOT) {

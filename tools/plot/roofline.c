@@ -64,7 +64,7 @@ static bool is_roof(const headline *h, roof kind) {
 }
 
 static const headline *first_roof(const headlines *all, roof kind) {
-    for (const headline *h = all->items; h < all->items + all->count; h++) {
+    for (const headline *h = all->items; WITHIN(h, all->items, all->count); h++) {
         if (is_roof(h, kind)) {
             return h;
         }
@@ -77,7 +77,7 @@ static double add_roofs(canvas *c, const char *block, const headlines *all, roof
     text lines = {0};
     text name = {0};
     double highest = 0;
-    for (const headline *h = all->items; h < all->items + all->count; h++) {
+    for (const headline *h = all->items; WITHIN(h, all->items, all->count); h++) {
         if (is_roof(h, kind)) {
             const double rate = figure_of(h->row).value;
             highest = fmax(highest, rate);

@@ -143,7 +143,7 @@ static void replay_all(replayer *r, const dataset *data) {
     size_t count = 0;
     numbering contests = {0};
     text value = {0};
-    for (const measurement *m = data->items; m < data->items + data->count; m++) {
+    for (const measurement *m = data->items; WITHIN(m, data->items, data->count); m++) {
         const uint64_t contest =
             hash_string(hash_string(contest_hash(&m->row), m->row.driver), m->row.label);
         if (!params_find(m->row.params, "reference", &value)) {

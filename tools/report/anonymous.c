@@ -90,7 +90,7 @@ static void hide_in_file_names(arena *memory, input *in, const host *hosts, size
 void hide_hosts(dataset *data, input *in) {
     numbering numbers = {0};
     host *const hosts = allocate(data->count, sizeof *hosts);
-    for (measurement *m = data->items; m < data->items + data->count; m++) {
+    for (measurement *m = data->items; WITHIN(m, data->items, data->count); m++) {
         if (!*m->row.host) {
             continue;
         }

@@ -121,7 +121,7 @@ static table headline_view(const comparison *c, size_t g) {
     table t = {0};
     table_add_headings(&t, "work,size,best,shape,repeats,notes");
     text value = {0};
-    for (const line *l = c->lines; l < c->lines + c->line_count; l++) {
+    for (const line *l = c->lines; WITHIN(l, c->lines, c->line_count); l++) {
         const measurement *const m = l->entries[g].best;
         if (!m) {
             continue;

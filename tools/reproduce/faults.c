@@ -29,7 +29,7 @@ static bool is_smaller(const result *a, const result *b) {
 fault *find_faults(const dataset *data, size_t *count) {
     fault *const all = allocate(data->count + 1, sizeof *all);
     numbering kinds = {0};
-    for (const measurement *m = data->items; m < data->items + data->count; m++) {
+    for (const measurement *m = data->items; WITHIN(m, data->items, data->count); m++) {
         if (m->failure) {
             fault *const f = &all[numbering_of(&kinds, kind_of(m->failure))];
             const bool is_first = f->points++ == 0;

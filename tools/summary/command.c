@@ -27,7 +27,7 @@ static const char *const EXAMPLES[] = {
 static void add_rows(table *t, const findings *found) {
     const headlines all = headlines_of(found);
     text value = {0};
-    for (const headline *h = all.items; h < all.items + all.count; h++) {
+    for (const headline *h = all.items; WITHIN(h, all.items, all.count); h++) {
         for (size_t i = 0; i < t->headings.count && h->row->status == STATUS_OK; i++) {
             const char *const name = t->headings.items[i];
             text_clear(&value);
@@ -81,7 +81,7 @@ static size_t show(const comparison *c, const sheet_style *style) {
 
 static exit_status summarise(dataset *data, const input *in, const sheet_style *style) {
     size_t failed = 0;
-    for (measurement *m = data->items; m < data->items + data->count; m++) {
+    for (measurement *m = data->items; WITHIN(m, data->items, data->count); m++) {
         failed += status_is_failure(m->row.status);
         m->file = 0; // a device's benchmarks may lie in several files
     }

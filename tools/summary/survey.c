@@ -62,7 +62,7 @@ survey survey_make(const comparison *c, size_t *place, size_t most) {
         }
     }
     for (size_t i = 0; i < c->data->count; i++) {
-        for (surveyed *d = s.devices; d < s.devices + s.count; d++) {
+        for (surveyed *d = s.devices; WITHIN(d, s.devices, s.count); d++) {
             if (c->group_of[i] == d->group || c->group_of[i] == d->host_group) {
                 const result row = measurement_row(&c->data->items[i]);
                 findings_add(c->group_of[i] == d->group ? &d->found : &d->host, &row);
@@ -78,7 +78,7 @@ survey survey_make(const comparison *c, size_t *place, size_t most) {
 }
 
 void survey_free(survey *s) {
-    for (surveyed *d = s->devices; d < s->devices + s->count; d++) {
+    for (surveyed *d = s->devices; WITHIN(d, s->devices, s->count); d++) {
         findings_free(&d->found);
         findings_free(&d->host);
         text_free(&d->title);
