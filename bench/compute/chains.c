@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "compute/half.h"
-#include "patterns/spelling.h"
 
 VECTORISED static void advance_fp32(void *x, void *y, size_t count, int64_t steps, const lane *k) {
     (void)y;

@@ -1,7 +1,6 @@
 #include "compute/matrix.h"
 
 #include "compute/half.h"
-#include "patterns/spelling.h"
 
 // Two halves, each 1 or 1.5 with either sign. Their sums are exact in whatever order they are made.
 static uint32_t share_word(uint64_t at) {

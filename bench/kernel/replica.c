@@ -7,6 +7,7 @@
 #include "kernel/replica_checks.h"
 #include "kernel/replica_data.h"
 #include "kernel/spelling.h"
+#include "trace/data.h"
 #include "trace/phrases.h"
 
 static region fetch(const binding *b, trial *t, size_t index) {

@@ -4,7 +4,6 @@
 #include "base/units.h"
 #include "measure/spots.h"
 #include "opencl/kernel.h"
-#include "patterns/spelling.h"
 #include "patterns/unroll.h"
 #include "sweep/plan.h"
 

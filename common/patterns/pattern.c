@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "patterns/spelling.h"
-
 #define BLOCK_BYTES ((int64_t)PATTERN_BLOCK_WORDS * 4)
 // On a busy machine, waking the threads can take milliseconds.
 #define WORTH_THREADS_BYTES (2 * MIB)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/base.h"
+#include "patterns/spelling.h"
 
 // Marks a host loop to be compiled for each vector unit, and chosen when the program starts.
 #if defined(__x86_64__) && defined(__GLIBC__)
@@ -21,8 +22,6 @@
 #endif
 
 enum { PATTERN_CYCLE_BYTES = 128, PATTERN_BLOCK_WORDS = 4096 };
-
-typedef struct spelling spelling; // patterns/spelling.h
 
 typedef struct pattern pattern;
 struct pattern {

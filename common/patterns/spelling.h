@@ -3,10 +3,9 @@
 #pragma once
 
 #include "base/text.h"
-#include "patterns/pattern.h"
 
 // Starts as {0}, with the first member. The owner calls spelling_free.
-struct spelling {
+typedef struct {
     const char *data_folder; // takes a file for each long pattern that has no `spell`
     string_list data_files;  // their names
     text problem;            // if one could not be written
@@ -14,7 +13,7 @@ struct spelling {
     text definitions;
     string_list names;           // all that the program uses
     string_list bodies, of_body; // what has been defined, and under which name
-};
+} spelling;
 
 void spelling_free(spelling *self);
 
@@ -34,6 +33,3 @@ const char *spell_procedure(spelling *self, const char *name, const char *parame
 // Defines a function that goes through these words over and over, with `before` in front of each.
 const char *spell_cycle(spelling *self, const char *name, const void *words, size_t count,
                         const char *before);
-
-// The function for the first `bytes` bytes of a pattern.
-const char *spell_pattern(spelling *self, const pattern *data, int64_t bytes);

@@ -103,6 +103,26 @@ static bool option_verify(const option *self, const char *value, text *problem) 
     return choice >= 0;
 }
 
+typedef struct {
+    option items[4];
+} program_options;
+
+static program_options options_of_programs(settings *s) {
+    return (program_options){{
+        {"emit-c", 0, NULL,
+         "Print the one point as a standalone C program that checks and times it, and run nothing.",
+         option_flag, &s->emit_c},
+        {"row", 0, "FILE",
+         "Write that program for the failure in this CSV of one row. Without -d, the row also "
+         "stands in for the device.",
+         option_string, &s->row_file},
+        {"data-folder", 0, "FOLDER",
+         "Where that program's input files go, if it has any. Default: here.", option_string,
+         &s->data_folder},
+        {0},
+    }};
+}
+
 static string_list parse_options(settings *s, command_line command, const benchmark *only,
                                  const option *axes, int argc, char **argv) {
     const option output[] = {
@@ -160,19 +180,7 @@ static string_list parse_options(settings *s, command_line command, const benchm
         {"emit-source", 0, NULL, "Print the kernel and run nothing.", option_flag, &s->emit_source},
         {0},
     };
-    const option of_programs[] = {
-        {"emit-c", 0, NULL,
-         "Print the one point as a standalone C program that checks and times it, and run nothing.",
-         option_flag, &s->emit_c},
-        {"row", 0, "FILE",
-         "Write that program for the failure in this CSV of one row. Without -d, the row also "
-         "stands in for the device.",
-         option_string, &s->row_file},
-        {"data-folder", 0, "FOLDER",
-         "Where that program's input files go, if it has any. Default: here.", option_string,
-         &s->data_folder},
-        {0},
-    };
+    const program_options of_programs = options_of_programs(s);
     const option *const none = &of_kernels[1];
     command.groups = (const option_group[]){
         {"What to sweep", axes},
@@ -180,7 +188,7 @@ static string_list parse_options(settings *s, command_line command, const benchm
         {"Kernel source", only && only->source ? of_kernels : none},
         {"Searching", searching},
         {"Running", running},
-        {"A standalone program", of_programs},
+        {"A standalone program", of_programs.items},
         {"Output", output},
         {0},
     };

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/c_text.h"
+#include "trace/data.h"
 #include "trace/phrases.h"
 
 static bool is_on_host(region where) {

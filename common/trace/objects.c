@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/c_text.h"
+#include "trace/data.h"
 #include "trace/listing.h"
 #include "trace/phrases.h"
 

@@ -2,7 +2,7 @@
 // trace/program.h prints it as a program.
 #pragma once
 
-#include "patterns/spelling.h"
+#include "patterns/pattern.h"
 
 // The parts of the program's main function, in order. Those between SETUP and RELEASE make one run.
 typedef enum {
