@@ -115,7 +115,6 @@ printf '%-52s %10s %10s %7s\n' 'GFLOP/s or GOP/s' ours other ratio
 ratio "fp32 / clpeak's" "$(peak compute fp32)" "$(clpeak_best single_precision_compute)"
 ratio "fp64 / clpeak's" "$(peak compute fp64)" "$(clpeak_best double_precision_compute)"
 ratio "int32 / clpeak's" "$(peak compute int32)" "$(clpeak_best integer_compute)"
-ratio 'MHz: highest real clock / reported' "$(cuda clock)" "$(field clock_mhz)"
 for variant in fp16 int8 matrix; do
     ratio "$variant / our fp32" "$(peak compute $variant)" "$(peak compute fp32)"
 done

@@ -153,7 +153,10 @@ static const variant VARIANTS[] = {
 };
 
 static const grid DEFAULTS[] = {
-    {GPU_ONLY, "fp32 fp64 int32 int8 matrix", {.width = "1", .unroll = "4", .local = "256"}},
+    {GPU_ONLY, "fp32 fp64 int8 matrix", {.width = "1", .unroll = "4", .local = "256"}},
+    // NVIDIA's compiler takes seconds over chains of single ints, too long for the quick suite.
+    {GPU_ONLY, "int32", {.width = "4", .unroll = "2", .local = "256"}},
+    {GPU_ONLY | FULL_ONLY, "int32", {.width = "1", .unroll = "4", .local = "256"}},
     {GPU_ONLY, "fp16", {.width = "1", .unroll = "8", .local = "256"}},
     {GPU_ONLY | FULL_ONLY, NULL, {.width = "1", .unroll = "8", .local = "128,1024"}},
     {GPU_ONLY | FULL_ONLY, NULL, {.width = "4", .unroll = "2", .local = "256"}},

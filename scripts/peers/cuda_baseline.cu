@@ -1,6 +1,6 @@
 // What the CUDA runtime reaches on the first GPU, for scripts/peers.sh to hold clsweep against.
 // Prints "name,GB/s" lines: medians by CUDA events, counted as clsweep counts. Buffers are 1 GiB,
-// and for pinned transfers also 64 and 256 MiB. "clock" lines give the MHz at which it really ran.
+// and for pinned transfers also 64 and 256 MiB.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -34,33 +34,6 @@ template <typename Work> static void report(const char *name, size_t moved, int 
     printf("%s,%.2f\n", name, moved / (times_ms[runs / 2] * 1e6));
 }
 
-__global__ void count_cycles(float factor, float *sink, float *megahertz) {
-    unsigned long long start_ns, end_ns;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start_ns));
-    const long long start_cycle = clock64();
-    float x = threadIdx.x;
-    for (int i = 0; i < 1 << 19; i++) {
-        x = x * factor + 0.3f;
-    }
-    *sink = x;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(end_ns) : : "memory");
-    if (blockIdx.x == 0 && threadIdx.x == 0) {
-        *megahertz = (clock64() - start_cycle) * 1e3f / (end_ns - start_ns);
-    }
-}
-
-// The limit of arithmetic follows the real clock, which need not be the one that the driver names.
-static void report_clock(float *scratch) {
-    int units;
-    check(cudaDeviceGetAttribute(&units, cudaDevAttrMultiProcessorCount, 0));
-    for (int run = 0; run < 1000; run++) {
-        float megahertz;
-        count_cycles<<<units, run / 50 % 2 ? 1024 : 128>>>(-1.0f, scratch, scratch + 1);
-        check(cudaMemcpy(&megahertz, scratch + 1, sizeof megahertz, cudaMemcpyDeviceToHost));
-        printf("clock,%.0f\n", megahertz);
-    }
-}
-
 int main() {
     unsigned *pinned;
     void *source, *target;
@@ -79,5 +52,4 @@ int main() {
     report("memset", BYTES, 101, [&] { return cudaMemsetAsync(target, 0x5e, BYTES); });
     report("copy", 2 * BYTES, 101,
            [&] { return cudaMemcpyAsync(target, source, BYTES, cudaMemcpyDeviceToDevice); });
-    report_clock(static_cast<float *>(target));
 }
