@@ -55,11 +55,15 @@ cache_levels cache_levels_of(const findings *found, query loads) {
     mark_plateaus(curve, count);
     cache_levels levels = {0};
     double last_ns = 0;
+    double edge_ns = 0; // where the plateau before ended
     for (size_t first = 0; first < count && levels.count < MOST_CACHE_LEVELS; first++) {
         const size_t end = curve[first].plateau_end;
         if (end > 0) {
             const double ns = curve[(first + end - 1) / 2].ns;
-            if (ns >= LEAST_STEP * last_ns || levels.count == 0) {
+            // A long tilt makes two plateaus that touch, with no step between them.
+            const bool after_step = curve[first].ns > MOST_TILT * edge_ns;
+            edge_ns = curve[end - 1].ns;
+            if ((after_step && ns >= LEAST_STEP * last_ns) || levels.count == 0) {
                 levels.items[levels.count++].ns = last_ns = ns;
             }
             levels.items[levels.count - 1].end_bytes = curve[end - 1].bytes;

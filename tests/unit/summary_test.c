@@ -133,6 +133,8 @@ static void cache_levels_end_where_the_latency_steps_up(void **state) {
     assert_levels(2, "1 1 1 1.1 3.3 3.4 9 3.9 4.4 9.5 13 14 15 40 95 110 125",
                   "32 KiB, 1 MiB, 16 MiB");
     assert_levels(4, "20 20 20 100 143 143 145 330 347", "64 KiB, 16 MiB");
+    // One cache whose latency doubles by degrees.
+    assert_levels(2, "1.8 1.8 1.8 2 3.6 4.6 5.9 6.5 7.6 30 117 120 131", "32 KiB, 1 MiB");
     // The sizes stop on a step, inside a cache, and too soon for any level.
     assert_levels(4, "20 20 143 143 300", "16 KiB, 256 KiB");
     assert_levels(4, "20 20 143 143", "16 KiB");
