@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures how often the gate trips at 5% on PoCL: for `clsweep ab` and for two runs in sequence,
 # with identical sides and with fills that really take 30% longer (slow_layer.c). It does so on a
-# quiet machine, and beside a load that comes and goes. A trial of ab takes two or three seconds.
+# quiet machine, and beside a load that comes and goes. It takes a quarter of an hour.
 # Usage: scripts/ab-rates.sh BUILD [TRIALS [quiet|loaded...]]
 # BUILD was configured with -DCLSWEEP_TESTS=ON. Set KEEP to a folder to get the rows.
 set -euo pipefail
@@ -53,7 +53,7 @@ for machine in "${machines[@]}"; do
     for ((trial = 1; trial <= trials; trial++)); do
         file=$rows/$machine-$trial
         rm -f "$file"-*.csv
-        ab=(clsweep ab --fail-slower 5 --max-repeats 6)
+        ab=(clsweep ab --fail-slower 5)
         count ab-same "${ab[@]}" --b NOTHING=1 -o "$file-ab-same.csv" -- "${sweep[@]}"
         count ab-slow "${ab[@]}" --b OPENCL_LAYERS="$layer" -o "$file-ab-slow.csv" -- "${sweep[@]}"
         # The baseline runs between the other two, so that it is next to both.
