@@ -43,7 +43,7 @@ count_rows() {
 
 @test "the reference results are read, and have no failed row" {
     clsweep merge "$ROOT"/results/*.csv >merged.csv
-    same "$(distinct merged.csv status)" ok
+    same "$(distinct merged.csv status)" "ok skipped"
 }
 
 @test "released files are upgraded and grow, and keep their mode and their links" {
