@@ -19,9 +19,11 @@ static cl_int fill(cl_command_queue queue, cl_mem buffer, const void *pattern, s
                    size_t offset, size_t bytes, cl_uint waits, const cl_event *wait_list,
                    cl_event *event) {
     const size_t extra_bytes = bytes / pattern_bytes * 3 / 10 * pattern_bytes;
+    // Either end of the range would be in the cache for the fill before or after, and cost less.
+    const size_t middle = offset + extra_bytes;
     const int slowed =
         event && !last_fill &&
-        driver.clEnqueueFillBuffer(queue, buffer, pattern, pattern_bytes, offset, extra_bytes,
+        driver.clEnqueueFillBuffer(queue, buffer, pattern, pattern_bytes, middle, extra_bytes,
                                    waits, wait_list, &its_extra_work) == CL_SUCCESS;
     const cl_int code = driver.clEnqueueFillBuffer(queue, buffer, pattern, pattern_bytes, offset,
                                                    bytes, waits, wait_list, event);
