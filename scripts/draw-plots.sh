@@ -12,5 +12,5 @@ clsweep plot results/*.csv --dir "$work/brief" --where benchmark=fill,memset,squ
     --where memory=device,pageable,pinned --where 'variant!=map-read,map-write' >/dev/null
 
 rm -f plots/*.svg
-cp "$work"/brief/devices.svg "$work"/all/*-{memset-*heat,patterns,transfer-sizes,break-even}.svg plots/
+cp "$work"/brief/devices.svg "$work"/all/*-{roofline,cache-sizes,latency-sizes,memset-*heat,patterns,transfer-sizes,break-even}.svg plots/
 ls plots/*.svg
