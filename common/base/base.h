@@ -7,6 +7,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b))) // for qsort
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 // Whether a walk through an array has not reached its end. An empty array may be NULL, to which C
 // does not let even 0 be added.

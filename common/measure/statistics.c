@@ -6,7 +6,7 @@
 static int compare_times(const void *a, const void *b) {
     const int64_t first = *(const int64_t *)a;
     const int64_t second = *(const int64_t *)b;
-    return (first > second) - (first < second);
+    return ORDER(first, second);
 }
 
 statistics statistics_of(int64_t *times, size_t count) {

@@ -78,8 +78,9 @@ const column COLUMNS[COLUMN_COUNT] = {
 };
 
 const column *column_named(const char *name) {
+    const int initial = tolower((unsigned char)name[0]); // spares most comparisons, for every cell
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        if (strcasecmp(COLUMNS[i].name, name) == 0) {
+        if (COLUMNS[i].name[0] == initial && strcasecmp(COLUMNS[i].name, name) == 0) {
             return &COLUMNS[i];
         }
     }

@@ -41,7 +41,7 @@ static void remember(const result *as_read, void *context) {
 static int compare_keys(const void *a, const void *b) {
     const uint64_t first = ((const earlier_row *)a)->key;
     const uint64_t second = ((const earlier_row *)b)->key;
-    return (first > second) - (first < second);
+    return ORDER(first, second);
 }
 
 static bool replaces(const earlier_row *one, const earlier_row *other) {

@@ -9,7 +9,7 @@
 static int order_merits(const void *left, const void *right) {
     const double a = *(const double *)left;
     const double b = *(const double *)right;
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 static double merit_at(const contender *one, size_t at) {

@@ -72,8 +72,7 @@ void pool_free(pool *p) {
 static int order_by_promise(const void *first, const void *second) {
     const candidate *const a = first;
     const candidate *const b = second;
-    return a->promise != b->promise ? (a->promise < b->promise) - (a->promise > b->promise)
-                                    : (a->point > b->point) - (a->point < b->point);
+    return a->promise != b->promise ? ORDER(b->promise, a->promise) : ORDER(a->point, b->point);
 }
 
 void pool_trim(pool *p, size_t most) {

@@ -134,7 +134,7 @@ static void add_member(search *s, size_t at) {
 static int order_by_merit(const void *first, const void *second) {
     const attempt *const a = *(const attempt *const *)first;
     const attempt *const b = *(const attempt *const *)second;
-    return a->merit != b->merit ? (a->merit < b->merit) - (a->merit > b->merit) : (a > b) - (a < b);
+    return a->merit != b->merit ? ORDER(b->merit, a->merit) : ORDER(a, b);
 }
 
 // The members become the observed tries, best first. Of too many, half are the best and the rest

@@ -39,8 +39,14 @@ void space_add_range(search_space *space, int64_t count) {
     space->sides[first] = count;
 }
 
+// By whole words, because a search looks up thousands of neighbours for each choice.
 static uint64_t hash_positions(const factor *f, const int64_t *positions) {
-    return hash_bytes(0, positions, f->dimensions * sizeof *positions);
+    uint64_t hash = MIXERS[1];
+    for (size_t d = 0; d < f->dimensions; d++) {
+        hash = (hash ^ (uint64_t)positions[d]) * MIXERS[0];
+        hash ^= hash >> 32;
+    }
+    return hash;
 }
 
 void space_add_table(search_space *space, const value_table *values) {

@@ -41,16 +41,20 @@ static void read_sides(cell value, string_list *words, setting *sides) {
 static int order_settings(const void *left, const void *right) {
     const setting *const a = left;
     const setting *const b = right;
-    return a->number != b->number ? (a->number > b->number) - (a->number < b->number)
-                                  : compare_naturally(a->word, b->word);
+    return isinf(a->number) && isinf(b->number) ? compare_naturally(a->word, b->word)
+                                                : ORDER(a->number, b->number);
 }
 
 // Sorts the settings, and adds their dimension unless all are equal.
 static void add_dimension(dimension_list *all, setting *settings, size_t count) {
-    qsort(settings, count, sizeof *settings, order_settings);
-    if (order_settings(&settings[0], &settings[count - 1]) == 0) {
+    size_t equal = 1;
+    while (equal < count && order_settings(&settings[0], &settings[equal]) == 0) {
+        equal++;
+    }
+    if (equal >= count) {
         return;
     }
+    qsort(settings, count, sizeof *settings, order_settings);
     int64_t *const positions = allocate(count, sizeof *positions);
     for (size_t i = 1; i < count; i++) {
         positions[settings[i].row] =

@@ -3,8 +3,6 @@
 
 #include "record/figure.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 // For qsort: the better figure first. Rows that left part of their output unwritten come last,
 // rates come before times, and a tie goes to the shorter run.
 int order_figures(const result *a, const result *b);

@@ -17,7 +17,7 @@ const char *const VERDICT_NAMES[VERDICT_COUNT] = {"", "inconclusive", "same", "f
 static int by_value(const void *left, const void *right) {
     const double a = *(const double *)left;
     const double b = *(const double *)right;
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 typedef struct {
@@ -94,7 +94,7 @@ static int by_scatter(const void *left, const void *right) {
     const neighbour *const a = left;
     const neighbour *const b = right;
     return a->scatter != b->scatter ? by_value(&a->scatter, &b->scatter)
-                                    : (a->point > b->point) - (a->point < b->point);
+                                    : ORDER(a->point, b->point);
 }
 
 // A kernel that runs for a millisecond repeats a hundred times better than a launch does, and the
