@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures how often the gate trips at 5% on PoCL: for `clsweep ab` and for two runs in sequence,
-# with identical sides and with fills that really take 30% longer (slow_layer.c). It does so on a
-# quiet machine, and beside a load that comes and goes. It takes a quarter of an hour.
+# with identical sides and with fills that really do 30% more work (slow_layer.c). It does so on a
+# quiet machine, and beside a load that comes and goes. It takes twenty minutes.
 # Usage: scripts/ab-rates.sh BUILD [TRIALS [quiet|loaded...]]
 # BUILD was configured with -DCLSWEEP_TESTS=ON. Set KEEP to a folder to get the rows.
 set -euo pipefail
@@ -43,7 +43,7 @@ count() {
     trips[$1]=$((${trips[$1]:-0} + status))
 }
 
-printf '%-8s %-12s %-22s %s\n' machine method "identical sides trip" "30% slower is caught"
+printf '%-8s %-12s %-22s %s\n' machine method "identical sides trip" "the slowdown is caught"
 for machine in "${machines[@]}"; do
     trips=()
     if [[ $machine == loaded ]]; then

@@ -1,4 +1,4 @@
-// An OpenCL layer that makes every fill take about 30% longer, for ab-rates.sh. Nothing is forged:
+// An OpenCL layer that makes every fill do 30% more work, for ab-rates.sh. Nothing is forged:
 // the device first fills three tenths of the range once more, and the event starts with that work.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
