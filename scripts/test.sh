@@ -126,7 +126,7 @@ for stage in "$@"; do
     esac
 done
 install_missing ninja-build bats miller python3-junitparser libcmocka-dev oclgrind mesa-opencl-icd gnuplot-nox parallel zsh \
-    locales clang libclang-rt-dev clang-format clang-tidy shellcheck git dpkg-dev file groff-base procps time
+    locales clang llvm libclang-rt-dev clang-format clang-tidy shellcheck git dpkg-dev file groff-base procps time
 configure build-test
 
 # The stages that only read the sources use the time that the tests spend waiting.
