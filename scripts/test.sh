@@ -55,6 +55,8 @@ stage_lint() {
 # The slow ones among those tests run only under it, when both stages are asked for.
 QUICK_UNDER_SANITIZER='unit/|commands/(best|compare|gate|merge|replay|report|schema|spreadsheets|summary)$'
 SLOW_UNDER_SANITIZER='commands/(failing_calls|kernel_spaces|kernel_verdicts|search)$'
+# These repeat the same arithmetic for a minute, on code that the tests of the commands reach too.
+SIMULATIONS='unit/(search|verdict)_test$'
 
 stage_tests() {
     local left_out=()
@@ -69,7 +71,7 @@ stage_tests() {
 # status at all. So reports go to files, and any of them fails the stage.
 stage_sanitize() {
     local reports=$PWD/build-sanitize/reports status=0
-    local chosen=(-R "$QUICK_UNDER_SANITIZER|$SLOW_UNDER_SANITIZER")
+    local chosen=(-R "$QUICK_UNDER_SANITIZER|$SLOW_UNDER_SANITIZER" -E "$SIMULATIONS")
     [[ -z ${CLSWEEP_EXHAUSTIVE:-} ]] || chosen=()
     configure build-sanitize -DCLSWEEP_SANITIZE=ON -DCMAKE_C_COMPILER=clang -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON \
         -DCMAKE_C_FLAGS_RELEASE=-O0
