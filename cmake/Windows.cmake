@@ -4,6 +4,7 @@ set(CLSWEEP_OS windows)
 add_compile_definitions(_POSIX_THREAD_SAFE_FUNCTIONS) # for gmtime_r
 # The programs get C99's printf, but gcc would check their formats against Microsoft's.
 add_compile_options(-Wno-format -Wno-format-security -Wno-format-nonliteral -Wno-format-y2k)
+add_compile_definitions(_CRT_RAND_S) # declares rand_s
 add_compile_options(-Wno-float-conversion) # MinGW's own isnan and isfinite trip it
 # The stack is as large as on Linux, and gcc's own libraries need no DLL.
 add_link_options(-static -Wl,--stack,8388608)

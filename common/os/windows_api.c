@@ -11,6 +11,10 @@ HANDLE handle_of(int descriptor) {
                                               : LongToHandle(descriptor);
 }
 
+HANDLE handle_of_stream(FILE *stream) {
+    return LongToHandle((LONG)_get_osfhandle(_fileno(stream)));
+}
+
 int descriptor_of(HANDLE handle) {
     return succeeded(handle && handle != INVALID_HANDLE_VALUE) ? HandleToLong(handle) : -1;
 }

@@ -11,6 +11,7 @@
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
 HANDLE handle_of(int descriptor);
+HANDLE handle_of_stream(FILE *stream);
 int descriptor_of(HANDLE handle); // -1, with errno, for an invalid handle
 
 // Returns `done`. If that is false, it sets errno from the last error.

@@ -6,7 +6,7 @@
 #include "os/windows_api.h"
 
 // Tells the C runtime to expand *.csv, which the shells of Windows leave to the program.
-int _dowildcard = -1;
+int _dowildcard = -1; // NOLINT(bugprone-reserved-identifier): the runtime chose the name
 
 void os_start_program(void) {
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);

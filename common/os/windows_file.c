@@ -7,10 +7,6 @@
 
 enum { POLL_MS = 2 };
 
-static HANDLE handle_of_stream(FILE *stream) {
-    return (HANDLE)_get_osfhandle(_fileno(stream));
-}
-
 FILE *os_take_stdout(void) {
     FILE *const results = _fdopen(_dup(1), "wb");
     if (results) {

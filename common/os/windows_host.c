@@ -1,4 +1,3 @@
-#define _CRT_RAND_S
 #include <stdlib.h>
 
 #include "os/windows_api.h"

@@ -10,7 +10,7 @@
 // While this is set, Windows removes the draft however the program ends.
 static bool remove_on_close(const os_draft *draft, bool remove) {
     FILE_DISPOSITION_INFO fate = {.DeleteFile = remove};
-    HANDLE file = (HANDLE)_get_osfhandle(_fileno(draft->stream));
+    HANDLE file = handle_of_stream(draft->stream);
     return succeeded(SetFileInformationByHandle(file, FileDispositionInfo, &fate, sizeof fate));
 }
 
