@@ -14,6 +14,11 @@ static bool read_stamp(cl_event event, cl_profiling_info name, int64_t *stamp) {
     return code == CL_SUCCESS;
 }
 
+static bool fits_within(const scope *s, int64_t event_ns, int64_t wall_ns) {
+    const int64_t tick_ns = MIN(s->session->device->timer_resolution_ns, MILLISECOND);
+    return event_ns <= wall_ns + wall_ns / 50 + 2 * tick_ns + 2 * MICROSECOND;
+}
+
 event_times clock_read(scope *s, int64_t wall_ns) {
     event_times times = {.first_start_ns = INT64_MAX, .queued_ns = ABSENT};
     if (!scope_ok(s) || s->event_count == 0 || !s->session->profiling) {
@@ -37,9 +42,7 @@ event_times clock_read(scope *s, int64_t wall_ns) {
         times.last_end_ns = MAX(times.last_end_ns, end);
         times.busy_ns = saturating_sum(times.busy_ns, end - start);
     }
-    const int64_t tick_ns = MIN(s->session->device->timer_resolution_ns, MILLISECOND);
-    const int64_t slack_ns = wall_ns / 50 + 2 * tick_ns + 2 * MICROSECOND;
-    times.sound = times.last_end_ns - times.first_start_ns <= wall_ns + slack_ns;
+    times.sound = fits_within(s, times.last_end_ns - times.first_start_ns, wall_ns);
     return times;
 }
 
@@ -79,7 +82,8 @@ static event_times time_probe(scope *s, const probe *p, int64_t work, int64_t *w
     }
     scope_await_events(s);
     *wall_ns = os_now_ns() - start;
-    const event_times times = clock_read(s, *wall_ns);
+    event_times times = clock_read(s, *wall_ns);
+    times.sound = times.sound && fits_within(s, times.busy_ns, *wall_ns); // they ran one by one
     scope_drop_events(s);
     session_step(s->session);
     return times;
@@ -91,7 +95,8 @@ static int64_t long_beside(int64_t overhead_ns) {
 }
 
 // A busy host only ever makes the wall time longer. So two commands on which the clocks agree
-// acquit the event clock, and only five long ones in a row on which they do not convict it.
+// acquit the event clock, and only five long ones in a row on which they do not convict it. The
+// two differ in length, because a delay can make up for a fast clock at one length only.
 static bool judge(scope *s, const probe *p) {
     int64_t wall_ns = 0;
     int64_t overhead_ns = INT64_MAX;
@@ -114,13 +119,13 @@ static bool judge(scope *s, const probe *p) {
         }
         if (wall_ns >= telling_ns && (double)times.busy_ns >= 0.75 * (double)wall_ns) {
             agreements++;
-            continue;
+        } else {
+            if (wall_ns >= long_ns) { // unless the host has become busy since
+                time_probe(s, p, 1, &overhead_ns);
+                long_ns = MAX(long_ns, long_beside(overhead_ns));
+            }
+            disagreements = wall_ns >= long_ns ? disagreements + 1 : 0;
         }
-        if (wall_ns >= long_ns) { // unless the host has become busy since
-            time_probe(s, p, 1, &overhead_ns);
-            long_ns = MAX(long_ns, long_beside(overhead_ns));
-        }
-        disagreements = wall_ns >= long_ns ? disagreements + 1 : 0;
         work *= wall_ns < 2 * long_ns ? 2 : 1;
     }
     s->session->long_run_ns = MAX(s->session->long_run_ns, long_ns);

@@ -67,6 +67,22 @@ each_kind_is_caught() {
     clocks_are "host host" "scale-duration=2; delay=3 on=WaitForEvents"
 }
 
+# One of these delays is just as long as the clock claims that one of the check's commands is.
+@test "nor do delays that begin in the middle of the check" {
+    for delay in 8 10 12 14; do
+        faulty 0 "scale-duration=2; delay=$delay on=WaitForEvents from=4" "${MEMSET[@]}" \
+            --variant blocked --samples 3
+        same "$(list clock)" host
+    done
+}
+
+# Each write ends within the host's wait, but together they claim more time than there was.
+@test "nor does a series of transfers hide it" {
+    local long="lasts=290000000 on=WriteBuffer"
+    faulty 0 "$long nth=4; $long nth=5; delay=300 on=WaitForEvents nth=4" "${FILL[@]}" --samples 3
+    same "$(list clock)" host
+}
+
 @test "a healthy clock is not accused, however the host is delayed" {
     clocks_are "event event" mark
     clocks_are "event event" "delay=15 on=WaitForEvents"
