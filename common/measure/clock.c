@@ -82,11 +82,21 @@ static event_times time_probe(scope *s, const probe *p, int64_t work, int64_t *w
     }
     scope_await_events(s);
     *wall_ns = os_now_ns() - start;
-    event_times times = clock_read(s, *wall_ns);
-    times.sound = times.sound && fits_within(s, times.busy_ns, *wall_ns); // they ran one by one
+    const event_times times = clock_read(s, *wall_ns);
     scope_drop_events(s);
     session_step(s->session);
     return times;
+}
+
+// Commands that together claim more time than there was may only have overlapped. One command
+// cannot, so a fast clock shows as soon as the host does not delay one.
+static bool single_commands_are_sound(scope *s, const probe *p) {
+    bool sound = true;
+    for (int i = 0; i < 32 && sound; i++) {
+        int64_t wall_ns = 0;
+        sound = time_probe(s, p, 1, &wall_ns).sound;
+    }
+    return sound;
 }
 
 // How long a command must be for the host's own costs to be a small part of it.
@@ -116,6 +126,9 @@ static bool judge(scope *s, const probe *p) {
         times = time_probe(s, p, work, &wall_ns);
         if (wall_ns > 20 * MILLISECOND && times.last_end_ns <= first_end_ns) {
             return false; // it stands still
+        }
+        if (!fits_within(s, times.busy_ns, wall_ns) && !single_commands_are_sound(s, p)) {
+            return false;
         }
         if (wall_ns >= telling_ns && (double)times.busy_ns >= 0.75 * (double)wall_ns) {
             agreements++;

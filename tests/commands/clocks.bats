@@ -76,11 +76,19 @@ each_kind_is_caught() {
     done
 }
 
-# Each write ends within the host's wait, but together they claim more time than there was.
-@test "nor does a series of transfers hide it" {
-    local long="lasts=290000000 on=WriteBuffer"
-    faulty 0 "$long nth=4; $long nth=5; delay=300 on=WaitForEvents nth=4" "${FILL[@]}" --samples 3
+# The fifth wait is for the check's fourth and fifth writes. Each ends within it, but together
+# they claim more.
+LONG="lasts=290000000 on=WriteBuffer"
+LATE="delay=300 on=WaitForEvents"
+
+@test "a series of transfers does not hide a fast clock" {
+    faulty 0 "$LONG from=4; $LATE nth=5; $LATE nth=6" "${FILL[@]}" --samples 3
     same "$(list clock)" host
+}
+
+@test "transfers that only overlap are not accused" {
+    faulty 0 "$LONG nth=4; $LONG nth=5; $LATE nth=5" "${FILL[@]}" --samples 3
+    same "$(list clock)" event
 }
 
 @test "a healthy clock is not accused, however the host is delayed" {
