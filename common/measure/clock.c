@@ -99,6 +99,11 @@ static bool single_commands_are_sound(scope *s, const probe *p) {
     return sound;
 }
 
+// On a shorter command, the host's own costs could make up for a clock that runs too fast.
+static int64_t telling_beside(int64_t overhead_ns) {
+    return MIN(MAX(MILLISECOND, 5 * overhead_ns), SECOND);
+}
+
 // How long a command must be for the host's own costs to be a small part of it.
 static int64_t long_beside(int64_t overhead_ns) {
     return MIN(MAX(100 * MILLISECOND, 10 * overhead_ns), 2 * SECOND);
@@ -116,8 +121,6 @@ static bool judge(scope *s, const probe *p) {
         overhead_ns = MIN(overhead_ns, wall_ns);
     }
     const int64_t first_end_ns = times.last_end_ns;
-    // On a shorter command, the overhead could make up for a clock that runs too fast.
-    const int64_t telling_ns = MIN(MAX(MILLISECOND, 5 * overhead_ns), SECOND);
     int64_t long_ns = long_beside(overhead_ns);
     int agreements = 0;
     int disagreements = 0;
@@ -130,15 +133,13 @@ static bool judge(scope *s, const probe *p) {
         if (!fits_within(s, times.busy_ns, wall_ns) && !single_commands_are_sound(s, p)) {
             return false;
         }
-        if (wall_ns >= telling_ns && (double)times.busy_ns >= 0.75 * (double)wall_ns) {
-            agreements++;
-        } else {
-            if (wall_ns >= long_ns) { // unless the host has become busy since
-                time_probe(s, p, 1, &overhead_ns);
-                long_ns = MAX(long_ns, long_beside(overhead_ns));
-            }
-            disagreements = wall_ns >= long_ns ? disagreements + 1 : 0;
+        const bool agrees = (double)times.busy_ns >= 0.75 * (double)wall_ns;
+        if (wall_ns >= (agrees ? telling_beside(overhead_ns) : long_ns)) {
+            time_probe(s, p, 1, &overhead_ns); // the host may have become busy since
+            long_ns = MAX(long_ns, long_beside(overhead_ns));
         }
+        agreements += agrees && wall_ns >= telling_beside(overhead_ns);
+        disagreements = !agrees && wall_ns >= long_ns ? disagreements + 1 : 0;
         work *= wall_ns < 2 * long_ns ? 2 : 1;
     }
     s->session->long_run_ns = MAX(s->session->long_run_ns, long_ns);

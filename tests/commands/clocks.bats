@@ -76,6 +76,14 @@ each_kind_is_caught() {
     done
 }
 
+# The check's fourth and fifth commands are short, but claim as much time as the host takes.
+@test "nor does a delay that makes up for it on two commands" {
+    local claim="lasts=15000000 on=NDRange kernel=clsweep_spin"
+    faulty 0 "$claim nth=4; $claim nth=5; scale-duration=2 on=NDRange from=6; \
+        delay=15 on=WaitForEvents from=4" "${MEMSET[@]}" --variant blocked --samples 3
+    same "$(list clock)" host
+}
+
 # The fifth wait is for the check's fourth and fifth writes. Each ends within it, but together
 # they claim more.
 LONG="lasts=290000000 on=WriteBuffer"
