@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16...4.0)
-project(clsweep VERSION 0.1.0 LANGUAGES C
+project(clsweep VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "OpenCL microbenchmarks with verified results and CSV reports")
 
 option(CLSWEEP_TESTS "Build the tests (needs cmocka, Bats and Miller)" OFF)
@@ -27,18 +27,20 @@ if(CLSWEEP_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-set(CLSWEEP_OS posix) # which files of common/os
+set(CLSWEEP_OTHER_OS windows) # files whose names begin with this are left out
 if(WIN32)
   include(cmake/Windows.cmake)
 endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Rooms.cmake)
+include(cmake/Benchmarks.cmake)
 
+# Each folder may use those above it here.
 add_subdirectory(common)
-include(cmake/Answers.cmake)
 add_subdirectory(bench)
-add_subdirectory(bench/ab)
+add_subdirectory(tune)
 add_subdirectory(tools)
 include(cmake/Install.cmake)
 

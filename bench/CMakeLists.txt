@@ -1,4 +1,4 @@
-include("${PROJECT_SOURCE_DIR}/cmake/Benchmarks.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/Answers.cmake")
 
 # One line a benchmark: its name, a summary, SUITE if `clsweep run` includes it, and its kernels.
 clsweep_benchmark(memset "time generated store kernels, by shape" SUITE KERNELS store.cl)
@@ -15,7 +15,6 @@ clsweep_benchmark(cache "time rereading a working set, by its size" SUITE KERNEL
 clsweep_benchmark(localmem "time local memory, by width and stride" SUITE KERNELS localmem.cl)
 clsweep_benchmark(atomic "time atomic adds" SUITE KERNELS atomic.cl)
 clsweep_benchmark(image "time reading and writing an image" SUITE KERNELS image.cl)
-clsweep_benchmark(kernel "sweep your own kernel over work-group shapes and -D values")
 
 clsweep_suite(run "run the suite of benchmarks into one CSV")
 clsweep_program(hold "claim device memory and keep it" hold.c)

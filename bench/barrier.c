@@ -127,12 +127,13 @@ static void learn_group_size(trial *t, void *state) {
     s->group_size = contents_learn(&t->cl, whole(s->group_sizes));
     if (s->group_size == 0 || t->p->global % s->group_size != 0) {
         scope_fail(
-            &t->cl, STATUS_WRONG,
+            &t->cl, FAILURE_MISMATCH,
             "the record of group sizes is wrong from offset 0: expected a divisor of %" PRId64
             ", found 0x%08" PRIx32,
             t->p->global, s->group_size);
     } else if (t->p->variant == SOME_GROUPS_RETURN && s->group_size == t->p->global) {
-        scope_fail(&t->cl, STATUS_SKIPPED, "the driver made only one group, so some cannot return");
+        scope_fail(&t->cl, FAILURE_UNSUPPORTED,
+                   "the driver made only one group, so some cannot return");
     }
 }
 

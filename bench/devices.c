@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "options/settings.h"
 #include "os/os.h"
-#include "run/settings.h"
 
 typedef struct {
     const char *name;

@@ -1,6 +1,6 @@
 // Claims device memory and keeps it, so that other programs can be tested under pressure.
 #include "measure/trial.h"
-#include "run/harness.h"
+#include "program/harness.h"
 
 #define DEFAULT_VALUE 255
 

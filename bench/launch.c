@@ -77,7 +77,7 @@ static void audit(trial *t, void *state) {
     uint32_t found[2] = {0};
     contents_fetch(&t->cl, whole(s->counter), found);
     if (found[0] != s->totals[0] || found[1] != s->totals[1]) {
-        scope_fail(&t->cl, STATUS_WRONG,
+        scope_fail(&t->cl, FAILURE_MISMATCH,
                    "expected %" PRIu32 " launches to have run, found %" PRIu32 "%s", s->totals[0],
                    found[0], found[0] == s->totals[0] ? ", but in other runs than their own" : "");
     }

@@ -1,5 +1,5 @@
-# Gathers bench/answers/NAME.c into the table DECLARED_ANSWERS of clsweep_core, where the programs
-# that measure and the `clsweep` command both find it.
+# Gathers bench/answers/NAME.c into the table DECLARED_ANSWERS of summary/answers.h. The programs
+# that measure and the `clsweep` command both link it.
 
 file(GLOB answer_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/bench/answers/*.c")
 set(declarations "")
@@ -12,4 +12,6 @@ endforeach()
 set(table "${CMAKE_CURRENT_BINARY_DIR}/declared_answers.c")
 file(GENERATE OUTPUT "${table}" CONTENT "#include \"summary/answers.h\"\n\n${declarations}
 const benchmark_answers DECLARED_ANSWERS[] = {\n${entries}    {0},\n};\n")
-target_sources(clsweep_core PRIVATE ${answer_sources} "${table}")
+add_library(answers STATIC ${answer_sources} "${table}")
+target_link_libraries(answers PRIVATE room_summary)
+target_link_libraries(room_summary INTERFACE $<LINK_ONLY:answers>)

@@ -9,6 +9,12 @@ if(NOT OpenCL_FOUND)
   clsweep_missing("The OpenCL headers or loader were" ocl-icd-opencl-dev "'pkgconfig(OpenCL)'")
 endif()
 
+# clsweep makes OpenCL 1.2 calls. SVM calls need the 2.0 declarations, and a device that has SVM.
+add_library(opencl_headers INTERFACE)
+target_include_directories(opencl_headers SYSTEM INTERFACE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(opencl_headers INTERFACE CL_TARGET_OPENCL_VERSION=200
+                           CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+
 # libcsv ships neither a pkg-config nor a CMake file, and Jansson no CMake file.
 function(clsweep_library target name debian fedora)
   string(TOUPPER ${target} prefix)

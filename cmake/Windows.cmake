@@ -1,5 +1,5 @@
 # What a build for Windows with MinGW-w64 adds. scripts/package.sh makes one.
-set(CLSWEEP_OS windows)
+set(CLSWEEP_OTHER_OS posix)
 
 add_compile_definitions(_POSIX_THREAD_SAFE_FUNCTIONS) # for gmtime_r
 # The programs get C99's printf, but gcc would check their formats against Microsoft's.

@@ -1,22 +1,38 @@
-# The half that every program shares. It knows nothing of OpenCL.
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c os/filter.c os/${CLSWEEP_OS}_*.c cli/*.c
-     record/*.c formats/*.c summary/*.c search/*.c)
-add_library(clsweep_core STATIC ${core_sources})
-target_include_directories(clsweep_core PUBLIC .)
-target_compile_definitions(clsweep_core PUBLIC CLSWEEP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clsweep_core PUBLIC libcsv Jansson m ${CMAKE_DL_LIBS})
-if(WIN32)
-  target_link_libraries(clsweep_core INTERFACE $<TARGET_OBJECTS:manifest>)
-  add_dependencies(clsweep_core manifest)
-endif()
+# The harness, from the bottom up. These rooms call no OpenCL.
+clsweep_room(base LINKS m)
+clsweep_room(expression USES base)
+clsweep_room(os USES base LINKS ${CMAKE_DL_LIBS})
+clsweep_room(cli USES base)
+clsweep_room(record USES base)
+clsweep_room(formats USES cli os record LINKS libcsv Jansson)
+clsweep_room(summary USES formats)
+clsweep_room(search USES cli record)
+clsweep_room(device USES os)
+clsweep_room(patterns USES base)
+clsweep_room(sweep USES device expression search)
+clsweep_room(source USES sweep)
+clsweep_room(trace USES device patterns record LINKS opencl_headers)
 
-# The half that measures.
-file(GLOB harness_sources CONFIGURE_DEPENDS
-     device/*.c patterns/*.c sweep/*.c opencl/*.c trace/*.c measure/*.c worker/*.c run/*.c)
-add_library(clsweep_harness STATIC ${harness_sources})
-clsweep_embed(clsweep_harness kernels/prelude.cl kernels/non_temporal.cl kernels/clock.cl
-              common/trace/helpers.txt)
-target_link_libraries(clsweep_harness PUBLIC clsweep_core OpenCL::OpenCL)
+# These run in a worker.
+clsweep_room(opencl USES cli trace LINKS OpenCL::OpenCL)
+clsweep_room(measure USES opencl source)
+clsweep_room(worker USES measure)
+
+# These supervise it.
+clsweep_room(options USES formats worker)
+clsweep_room(job USES options summary)
+clsweep_room(view USES job)
+clsweep_room(run USES view)
+clsweep_room(program USES run)
+
+target_compile_definitions(room_base PUBLIC CLSWEEP_VERSION="${PROJECT_VERSION}")
+clsweep_embed(room_source kernels/prelude.cl kernels/non_temporal.cl)
+clsweep_embed(room_trace common/trace/helpers.txt)
+clsweep_embed(room_measure kernels/clock.cl)
 if(OpenMP_C_FOUND)
-  target_link_libraries(clsweep_harness PUBLIC OpenMP::OpenMP_C)
+  target_link_libraries(room_patterns PUBLIC OpenMP::OpenMP_C)
+endif()
+if(WIN32)
+  target_link_libraries(room_base INTERFACE $<TARGET_OBJECTS:manifest>)
+  add_dependencies(room_base manifest)
 endif()

@@ -12,14 +12,14 @@ targets=("${@:2}")
 for target in "${targets[@]}"; do
     case $target in
     reader) sources=(common/{cli,record,formats}/*.c -lcsv -ljansson) ;;
-    expression) sources=(common/sweep/{expression,evaluation}.c) ;;
-    npy) sources=(bench/kernel/{npy,types}.c) ;;
+    expression) sources=(common/expression/expression.c) ;;
+    npy) sources=(tune/{npy,types}.c) ;;
     *) echo "there is no target '$target'" >&2 && exit 2 ;;
     esac
     mkdir -p "build-fuzz/$target-corpus"
     clang -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-        -D_GNU_SOURCE -DCLSWEEP_VERSION='"fuzz"' -Icommon -Ibench \
-        "tests/fuzz/${target}_fuzz.c" common/base/*.c common/os/posix_*.c "${sources[@]}" -lm -o "build-fuzz/$target"
+        -D_GNU_SOURCE -DCLSWEEP_VERSION='"fuzz"' -Icommon -I. \
+        "tests/fuzz/${target}_fuzz.c" common/base/[!w]*.c common/os/posix_*.c "${sources[@]}" -lm -o "build-fuzz/$target"
     "build-fuzz/$target" -max_total_time="$seconds" -max_len=4096 -timeout=5 -print_final_stats=1 \
         -artifact_prefix=build-fuzz/ "build-fuzz/$target-corpus" "tests/fuzz/seeds/$target"
 done

@@ -13,7 +13,7 @@ jobs=$(nproc)
 export CMAKE_GENERATOR=Ninja
 export OMP_WAIT_POLICY=passive # tests share the processors, so idle threads must not spin
 
-sources() { find bench cmake common scripts tests tools -type f "$@" | sort; }
+sources() { find bench cmake common scripts tests tools tune -type f "$@" | sort; }
 
 configure() {
     cmake -S . -B "$1" -DCLSWEEP_TESTS=ON -DCLSWEEP_WERROR=ON "${@:2}" >/dev/null

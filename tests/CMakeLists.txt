@@ -13,14 +13,14 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS unit_sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(${name} "${source}")
-  target_link_libraries(${name} PRIVATE compute_benchmark kernel_benchmark clsweep_harness clsweep_results cmocka)
+  target_link_libraries(${name} PRIVATE compute_benchmark room_tune room_program room_compare cmocka)
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
 # scripts/fuzz.sh links these. Compiling them here keeps them in step with the code.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz_targets OBJECT ${fuzz_sources})
-target_link_libraries(fuzz_targets PRIVATE kernel_benchmark clsweep_harness)
+target_link_libraries(fuzz_targets PRIVATE room_tune)
 
 file(GLOB command_tests CONFIGURE_DEPENDS commands/*.bats)
 foreach(source IN LISTS command_tests)

@@ -1,4 +1,28 @@
-# The `clsweep` command. It links no OpenCL, so result files can be read on any machine.
+# The `clsweep` command, with a room for each of its commands. It links no OpenCL, so result files
+# can be read on any machine.
+add_library(room_commands INTERFACE)
+target_include_directories(room_commands INTERFACE "${CMAKE_CURRENT_BINARY_DIR}")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/commands.h" "${CMAKE_CURRENT_BINARY_DIR}/commands.h"
+     SYMBOLIC)
+
+clsweep_room(dataset USES summary)
+clsweep_room(table USES dataset)
+clsweep_room(best USES commands table)
+clsweep_room(merge USES commands dataset)
+clsweep_room(replay USES commands search table)
+clsweep_room(compare USES commands table)
+clsweep_room(survey USES compare)
+clsweep_room(plot USES survey)
+clsweep_room(report USES plot)
+clsweep_room(reproduce USES report)
+add_subdirectory(ab)
+
+file(GLOB scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/plots/*.gp")
+clsweep_embed(room_plot ${scripts})
+clsweep_embed(room_report tools/report/report.css)
+
+add_executable(clsweep main.c)
+clsweep_use(clsweep best merge replay reproduce)
 
 # The programs it hands over to come from bench/, so a new benchmark changes nothing here.
 get_property(programs GLOBAL PROPERTY CLSWEEP_PROGRAMS)
@@ -14,24 +38,3 @@ file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/programs.inc" CONTENT "${entri
 get_property(benchmarks GLOBAL PROPERTY CLSWEEP_BENCHMARKS)
 list(JOIN benchmarks "\", \"" quoted)
 file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/benchmarks.inc" CONTENT "\"hold\", \"${quoted}\"\n")
-
-# From rows to comparisons, which clsweep-ab and the unit tests need too.
-file(GLOB shared_sources CONFIGURE_DEPENDS dataset/*.c table/*.c compare/*.c)
-add_library(clsweep_results STATIC ${shared_sources})
-target_include_directories(clsweep_results PUBLIC .)
-target_link_libraries(clsweep_results PUBLIC clsweep_core)
-
-file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
-list(REMOVE_ITEM sources ${shared_sources})
-add_executable(clsweep ${sources})
-target_include_directories(clsweep PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(clsweep PRIVATE clsweep_results)
-
-file(GLOB scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/plots/*.gp")
-clsweep_embed(clsweep ${scripts} tools/report/report.css)
-
-if(CLSWEEP_TESTS)
-  # Built here with any compiler so that it cannot rot; scripts/fuzz.sh links it with libFuzzer.
-  add_library(reader_fuzz OBJECT "${PROJECT_SOURCE_DIR}/tests/fuzz/reader_fuzz.c")
-  target_link_libraries(reader_fuzz PRIVATE clsweep_core)
-endif()

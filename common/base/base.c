@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "os/basics.h"
+#include "base/system.h"
 
 static const char *current_name = "clsweep";
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "os/basics.h"
+#include "base/system.h"
 
 const char *text_string(const text *t) {
     return t->bytes ? t->bytes : "";
@@ -251,4 +251,15 @@ void string_list_free(string_list *list) {
     }
     free(list->items);
     *list = (string_list){0};
+}
+
+int choice_index(const char *choices, const char *word) {
+    for (int index = 0; *choices; index++) {
+        const size_t length = strcspn(choices, " ");
+        if (length == strlen(word) && strncasecmp(choices, word, length) == 0) {
+            return index;
+        }
+        choices += length + (choices[length] == ' ');
+    }
+    return -1;
 }

@@ -45,6 +45,12 @@ bool is_utf8(const char *string);
 // Where `part` first stands in `string`, in any case of its ASCII letters, or NULL.
 const char *find_in_any_case(const char *string, const char *part);
 
+// What separates the items of a LIST.
+#define LIST_SEPARATORS ", \t\r\n"
+
+// The position of `word` among space-separated `choices`, in any letter case, or -1.
+int choice_index(const char *choices, const char *word);
+
 // Like strcmp, with each run of digits taken as a number: node9 comes before node10.
 int compare_naturally(const char *a, const char *b);
 

@@ -66,17 +66,6 @@ bool option_seconds(const option *self, const char *value, text *problem) {
     return true;
 }
 
-int choice_index(const char *choices, const char *word) {
-    for (int index = 0; *choices; index++) {
-        const size_t length = strcspn(choices, " ");
-        if (length == strlen(word) && strncasecmp(choices, word, length) == 0) {
-            return index;
-        }
-        choices += length + (choices[length] == ' ');
-    }
-    return -1;
-}
-
 enum { MOST_OPTIONS = 96, FIRST_LONG_CODE = 256 };
 
 // A command's tables in the form that getopt_long wants.

@@ -12,12 +12,6 @@ bool option_count(const option *self, const char *value, text *problem);   // in
 bool option_real(const option *self, const char *value, text *problem);    // double, 0 or more
 bool option_seconds(const option *self, const char *value, text *problem); // int64_t nanoseconds
 
-// What separates the items of a LIST.
-#define LIST_SEPARATORS ", \t\r\n"
-
-// The position of `word` among space-separated `choices`, in any letter case, or -1.
-int choice_index(const char *choices, const char *word);
-
 // Applies the options in argv[1...] and returns the operands, which the caller frees. Exits after
 // --help or --version, and with EXIT_BAD_INPUT after naming a mistake.
 string_list command_line_parse(const command_line *command, int argc, char **argv);

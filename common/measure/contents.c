@@ -80,7 +80,7 @@ static void add_extent(text *out, const comparison *c) {
 
 static void report(scope *s, comparison *c) {
     if (c->first_values.length > 0) {
-        scope_fail(s, STATUS_WRONG, "%s is wrong from offset %" PRId64 ": expected%s", c->what,
+        scope_fail(s, FAILURE_MISMATCH, "%s is wrong from offset %" PRId64 ": expected%s", c->what,
                    c->first_offset, text_string(&c->first_values));
     }
     text_free(&c->first_values);

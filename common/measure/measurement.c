@@ -6,8 +6,8 @@
 
 #include "measure/statistics.h"
 #include "opencl/discover.h"
-#include "opencl/opening.h"
 #include "opencl/ring.h"
+#include "opencl/session.h"
 #include "os/os.h"
 
 #define QUICK_BUDGET_NS (15 * MILLISECOND)
@@ -31,9 +31,9 @@ static void check_host_memory(scope *s, int64_t needed) {
     buffers_release_idle(s);
     const int64_t available = os_available_memory_bytes();
     if (needed > available - headroom) {
-        scope_fail(s, STATUS_SKIPPED, "needs %s of host memory and %s to work in, and %s is free",
-                   readable_bytes(needed).s, readable_bytes(headroom).s,
-                   readable_bytes(available).s);
+        scope_fail(
+            s, FAILURE_NO_MEMORY, "needs %s of host memory and %s to work in, and %s is free",
+            readable_bytes(needed).s, readable_bytes(headroom).s, readable_bytes(available).s);
     }
 }
 
@@ -46,7 +46,7 @@ static void check_device_memory(scope *s, int64_t needed) {
     buffers_release_idle(s);
     const int64_t available = free_device_bytes(on->id, on->device);
     if (needed > available) {
-        scope_fail(s, STATUS_SKIPPED, "needs %s of device memory, and %s is free",
+        scope_fail(s, FAILURE_NO_MEMORY, "needs %s of device memory, and %s is free",
                    readable_bytes(needed).s, readable_bytes(available).s);
     }
 }
@@ -94,7 +94,7 @@ static void look_closer(measurement *m) {
     s->failure = (outcome){0};
     check_run(m, true);
     if (s->failure.status != STATUS_WRONG) {
-        s->failure = outcome_failed(STATUS_WRONG, "in run %" PRId64 "%s, %s", m->runs,
+        s->failure = outcome_failed(FAILURE_MISMATCH, "in run %" PRId64 "%s, %s", m->runs,
                                     scope_ok(s) ? ", but not in the next" : "", spotted.detail);
     }
 }

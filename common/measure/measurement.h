@@ -2,8 +2,8 @@
 #pragma once
 
 #include "measure/clock.h"
-#include "measure/sampling.h"
 #include "measure/trial.h"
+#include "record/sampling.h"
 
 typedef struct {
     trial t;

@@ -2,9 +2,8 @@
 
 #include <stdlib.h>
 
-#include "opencl/opening.h"
+#include "opencl/session.h"
 #include "os/os.h"
-#include "sweep/program.h"
 
 outcome prepare_program(session *on, const plan *planned) {
     scope s = {.session = on};

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "measure/trial.h"
-#include "opencl/opening.h"
+#include "opencl/session.h"
 
 static void ignore_progress(void *context, phase now) {
     (void)context;
@@ -51,7 +51,7 @@ bool rehearse(const plan *planned, program_facts facts, const char *data_folder,
                .device = device,
                .bytes_moved = planned->bytes_moved};
     // On a scope that has failed, nothing reaches the driver.
-    scope_fail(&t.cl, STATUS_SKIPPED, "this is a rehearsal");
+    scope_fail(&t.cl, FAILURE_UNSUPPORTED, "this is a rehearsal");
     void *const state = allocate(1, planned->benchmark->state_bytes);
     facts.by_events = planned->events && !planned->host_timed;
     go_through(&t, state, &facts);

@@ -1,6 +1,6 @@
 #include "measure/trial.h"
 
-#include "patterns/abridge.h"
+#include "source/abridge.h"
 
 buffer *trial_buffer(trial *t, int64_t kind, int64_t bytes) {
     return buffer_acquire(&t->cl, (memory_kind)kind, bytes, NULL);
@@ -51,7 +51,7 @@ void trial_build(trial *t, const char *name) {
     text_free(&written);
     if (t->p->store == STORE_NON_TEMPORAL &&
         !kernel_beside(&t->cl, &t->kernel, "clsweep_has_non_temporal", shape).handle) {
-        scope_fail(&t->cl, STATUS_SKIPPED, "the device's compiler has no non-temporal stores");
+        scope_fail(&t->cl, FAILURE_UNSUPPORTED, "the device's compiler has no non-temporal stores");
     }
 }
 

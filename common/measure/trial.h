@@ -4,7 +4,7 @@
 #include "base/units.h"
 #include "measure/spots.h"
 #include "opencl/kernel.h"
-#include "patterns/unroll.h"
+#include "source/unroll.h"
 #include "sweep/plan.h"
 
 struct trial {

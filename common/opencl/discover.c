@@ -293,7 +293,7 @@ cl_device_id find_device(scope *s, const device_info *wanted) {
             return devices[wanted->slot];
         }
     }
-    scope_fail(s, STATUS_ERROR, "the driver no longer lists this device");
+    scope_fail(s, FAILURE_CALL, "the driver no longer lists this device");
     return NULL;
 }
 

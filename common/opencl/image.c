@@ -19,10 +19,10 @@ image image_create(scope *s, cl_image_format format, size_t width, size_t height
         s, release_memory_object,
         CALL(clCreateImage, s->session->context, CL_MEM_READ_WRITE, &format, &shape, NULL, &code));
     if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
-        scope_fail(s, STATUS_SKIPPED, "the device has no images of this format");
+        scope_fail(s, FAILURE_UNSUPPORTED, "the device has no images of this format");
     } else if (code == CL_INVALID_IMAGE_SIZE) {
-        scope_fail(s, STATUS_SKIPPED, "the device has no images of %zu x %zu x %zu pixels", width,
-                   height, depth);
+        scope_fail(s, FAILURE_UNSUPPORTED, "the device has no images of %zu x %zu x %zu pixels",
+                   width, height, depth);
     }
     scope_check(s, code, "clCreateImage");
     return made;

@@ -21,7 +21,7 @@ static void report_failed_build(scope *s, cl_program program, cl_int code) {
     while (first_error > log && first_error[-1] != '\n') {
         first_error--;
     }
-    scope_fail(s, STATUS_ERROR, "clBuildProgram failed with %s (%d): %.*s", error_name(code), code,
+    scope_fail(s, FAILURE_BUILD, "clBuildProgram failed with %s (%d): %.*s", error_name(code), code,
                (int)strcspn(first_error, "\n"), first_error);
     s->failure.nothing_ran = code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS;
     free(log);
@@ -91,7 +91,7 @@ static size_t group_size(const work_shape *shape) {
 }
 
 static void skip_large_group(scope *s, const kernel *k) {
-    scope_fail(s, STATUS_SKIPPED, "local size %zu is above this kernel's limit of %zu",
+    scope_fail(s, FAILURE_UNSUPPORTED, "local size %zu is above this kernel's limit of %zu",
                group_size(&k->shape), k->group_limit);
 }
 
@@ -112,7 +112,7 @@ kernel kernel_build(scope *s, const char *source, const char *options, const cha
         char names[DETAIL_BYTES] = "";
         CALL(clGetProgramInfo, cached->program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names,
              NULL);
-        scope_fail(s, STATUS_ERROR,
+        scope_fail(s, FAILURE_BUILD,
                    "clCreateKernel failed with %s: there is no kernel '%s'; the program has: %s",
                    error_name(code), name, names);
     }

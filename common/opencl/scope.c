@@ -2,6 +2,15 @@
 
 #include <stdlib.h>
 
+void session_enter(session *self, phase next) {
+    self->now = next;
+    session_step(self);
+}
+
+void session_step(session *self) {
+    self->observer.progress(self->observer.context, self->now);
+}
+
 trace *scope_trace(const scope *s) {
     return s->session ? s->session->trace : NULL;
 }
@@ -14,7 +23,7 @@ bool scope_goes_on(const scope *s) {
     return scope_ok(s) || scope_trace(s);
 }
 
-void scope_fail(scope *s, row_status status, const char *format, ...) {
+void scope_fail(scope *s, failure_kind kind, const char *format, ...) {
     if (!scope_ok(s)) {
         return;
     }
@@ -23,7 +32,7 @@ void scope_fail(scope *s, row_status status, const char *format, ...) {
     va_start(args, format);
     text_vprintf(&detail, format, args);
     va_end(args);
-    s->failure = outcome_failed(status, "%s", text_string(&detail));
+    s->failure = outcome_failed(kind, "%s", text_string(&detail));
     text_free(&detail);
 }
 
@@ -31,7 +40,7 @@ bool scope_check(scope *s, cl_int code, const char *call) {
     if (code != CL_SUCCESS) {
         // Drivers that allocate lazily refuse at the first use.
         s->out_of_memory |= scope_ok(s) && code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
-        scope_fail(s, STATUS_ERROR, "%s failed with %s (%d)", call, error_name(code), code);
+        scope_fail(s, FAILURE_CALL, "%s failed with %s (%d)", call, error_name(code), code);
     }
     return code == CL_SUCCESS;
 }
@@ -60,7 +69,7 @@ static void wait_for(scope *s, const cl_event *events, size_t count) {
         CALL(clGetEventInfo, events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
              NULL);
         if (status < 0) {
-            scope_fail(s, STATUS_ERROR,
+            scope_fail(s, FAILURE_CALL,
                        "clWaitForEvents failed with %s (%d): a command ended with %s (%d)",
                        error_name(code), code, error_name(status), status);
         }

@@ -12,8 +12,8 @@ const char *const PHASE_NAMES[PHASE_COUNT] = {
     "holding memory",     "listing devices",
 };
 
-outcome outcome_failed(row_status status, const char *format, ...) {
-    outcome failed = {.status = status};
+outcome outcome_failed(failure_kind kind, const char *format, ...) {
+    outcome failed = {.status = failure_status(kind), .kind = kind};
     text detail = {0};
     va_list args;
     va_start(args, format);
@@ -24,8 +24,20 @@ outcome outcome_failed(row_status status, const char *format, ...) {
     return failed;
 }
 
+void outcome_preface(outcome *failed, const char *format, ...) {
+    text detail = {0};
+    va_list args;
+    va_start(args, format);
+    text_vprintf(&detail, format, args);
+    va_end(args);
+    text_add(&detail, failed->detail);
+    copy_line(failed->detail, sizeof failed->detail, text_string(&detail));
+    text_free(&detail);
+}
+
 void outcome_describe(const outcome *measured, result *row, text *notes) {
     row->status = (row_status)measured->status;
+    row->failure = failure_name(measured->kind);
     row->detail = measured->detail;
     if (row->status != STATUS_OK) {
         return;

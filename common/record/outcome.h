@@ -1,7 +1,7 @@
 // What measuring one point yields, as plain data that can cross from a worker to the supervisor.
 #pragma once
 
-#include "record/result.h"
+#include "record/failure.h"
 
 // In the order of NOTE_NAMES.
 typedef enum {
@@ -32,7 +32,8 @@ enum { DETAIL_BYTES = 600, RERUN_BYTES = 2000, FIRST_EDITION = 1 };
 
 // The figures hold only when the status is ok.
 typedef struct {
-    uint32_t status;      // row_status
+    uint32_t status;      // row_status, which follows from the kind
+    uint32_t kind;        // failure_kind
     uint32_t notes;       // note_flag
     uint32_t by_events;   // else by the host's clock
     uint32_t nothing_ran; // the kernel or its arguments were refused, which harms no later point
@@ -45,7 +46,10 @@ typedef struct {
 } outcome;
 
 // An outcome that is not ok.
-outcome outcome_failed(row_status status, const char *format, ...) PRINTF_LIKE(2);
+outcome outcome_failed(failure_kind kind, const char *format, ...) PRINTF_LIKE(2);
+
+// Puts more words in front of a failure's detail.
+void outcome_preface(outcome *failed, const char *format, ...) PRINTF_LIKE(2);
 
 // Puts the outcome into its columns. `row` borrows from `measured` and from `notes`.
 void outcome_describe(const outcome *measured, result *row, text *notes);

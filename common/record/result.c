@@ -75,6 +75,11 @@ const column COLUMNS[COLUMN_COUNT] = {
     COLUMN(memory_bytes, CELL_BYTES),
     COLUMN(cache_bytes, CELL_BYTES),
     COLUMN(host_threads, CELL_COUNT),
+    COLUMN(failure, CELL_TEXT),
+    COLUMN(measured_mhz, CELL_COUNT),
+    COLUMN(power_w, CELL_RATE),
+    COLUMN(temperature_c, CELL_COUNT),
+    COLUMN(link, CELL_TEXT),
 };
 
 const column *column_named(const char *name) {

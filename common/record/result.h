@@ -3,7 +3,7 @@
 
 #include "record/cell.h"
 
-#define RESULT_SCHEMA 2
+#define RESULT_SCHEMA 3
 
 typedef enum {
     STATUS_OK,
@@ -42,6 +42,11 @@ typedef struct {
     int64_t operations;
     const char *model;
     int64_t device_part, compute_units, clock_mhz, memory_bytes, cache_bytes, host_threads;
+    const char *failure; // see failure.h
+    int64_t measured_mhz;
+    double power_w;
+    int64_t temperature_c;
+    const char *link;
 } result;
 
 typedef struct {
@@ -51,7 +56,7 @@ typedef struct {
 } column;
 
 // In file order. New columns go at the end.
-enum { SCHEMA_1_COLUMN_COUNT = 47, COLUMN_COUNT = 57 };
+enum { SCHEMA_1_COLUMN_COUNT = 47, SCHEMA_2_COLUMN_COUNT = 57, COLUMN_COUNT = 62 };
 extern const column COLUMNS[COLUMN_COUNT];
 
 // NULL when there is no such column. Letter case does not matter.

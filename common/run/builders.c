@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sweep/program.h"
-
 // About what one builder costs: its compiler on the host, its context on a GPU, and the time to
 // open that, in which nothing is timed.
 #define COMPILER_BYTES (512 * MIB)

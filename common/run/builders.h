@@ -3,7 +3,7 @@
 // processes, no driver needs a disk cache, and a crash in the compiler is a crash of that point.
 #pragma once
 
-#include "run/settings.h"
+#include "options/settings.h"
 #include "sweep/plan.h"
 
 typedef struct {

@@ -63,9 +63,8 @@ static bool ask_again(pass *p, request_kind kind, choice c, const plan *planned,
         return false;
     }
     if (status_is_failure((row_status)o->status)) {
-        outcome failed = outcome_failed(o->status, "%s, %s", occasion, o->detail);
-        memcpy(failed.rerun, o->rerun, sizeof failed.rerun);
-        record(p, &p->link, c, &failed);
+        outcome_preface(o, "%s, ", occasion);
+        record(p, &p->link, c, o);
         if (p->order->retract) {
             p->order->retract(p->order, c);
         }
@@ -140,9 +139,9 @@ static void measure(pass *p, const waiting_point *w, const plan *planned) {
     worker_link *const built = builders_await(&p->builders, w->assigned, &o);
     worker_link *const link = built ? built : &p->link;
     if (planned->skip.length > 0) {
-        o = outcome_failed(STATUS_SKIPPED, "%s", planned->skip.bytes);
+        o = outcome_failed(FAILURE_UNSUPPORTED, "%s", planned->skip.bytes);
     } else if (o.status == STATUS_OK && is_given_up(p->job)) {
-        o = outcome_failed(STATUS_SKIPPED, GIVEN_UP);
+        o = outcome_failed(FAILURE_GIVEN_UP, GIVEN_UP);
     } else if (o.status != STATUS_OK || link_ask(link, &r, &o)) {
         count_timeouts(p, link, &o);
         builders_observe(&p->builders, planned, &o, p->all->progress.total - p->all->progress.done);

@@ -2,10 +2,10 @@
 // at a time, so samples taken in one stretch show the moment more than the point.
 #pragma once
 
+#include "job/job.h"
 #include "run/builders.h"
-#include "run/job.h"
-#include "run/progress.h"
 #include "search/strategy.h"
+#include "view/progress.h"
 
 // A point that waits for its last round.
 typedef struct {

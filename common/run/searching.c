@@ -5,9 +5,9 @@
 
 #include "os/os.h"
 #include "run/recall.h"
-#include "run/winners.h"
 #include "search/search.h"
 #include "sweep/problem.h"
+#include "view/winners.h"
 
 // A point that takes this many times as long as the best needs only a rough figure.
 #define FAR_SLOWER 1.5

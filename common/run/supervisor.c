@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "job/turns.h"
 #include "os/os.h"
-#include "run/turns.h"
 
 static void begin_resuming(supervisor *all) {
     const settings *const s = all->settings;

@@ -2,12 +2,12 @@
 // calls OpenCL.
 #pragma once
 
-#include "run/files.h"
-#include "run/progress.h"
-#include "run/resume.h"
-#include "run/row.h"
-#include "run/summary.h"
-#include "run/view.h"
+#include "job/files.h"
+#include "job/resume.h"
+#include "job/row.h"
+#include "view/closing.h"
+#include "view/progress.h"
+#include "view/view.h"
 
 typedef struct {
     const settings *settings;

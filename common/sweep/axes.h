@@ -3,7 +3,7 @@
 #pragma once
 
 #include "device/device.h"
-#include "sweep/list.h"
+#include "expression/list.h"
 
 typedef enum {
 #define AXIS(id, ...) AXIS_##id,

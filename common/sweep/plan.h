@@ -76,3 +76,8 @@ void plan_shape(plan *self, int buffers, bool any_size);
 
 // Adds the command line that runs just this point.
 void plan_add_command(const plan *self, text *out);
+
+// False for a point that is skipped, runs on the host or has no kernel of its own.
+bool plan_has_program(const plan *planned);
+// Adds its source, and the options that it is built with.
+void plan_add_program(const plan *planned, text *source, text *options);

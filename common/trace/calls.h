@@ -2,8 +2,9 @@
 // and return NULL.
 #pragma once
 
+#include <CL/cl.h>
+
 #include "device/memory.h"
-#include "opencl/api.h"
 #include "trace/trace.h"
 
 // Bytes of a variable, counted from the end of its first guard band, if it has any.

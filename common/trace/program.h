@@ -1,8 +1,8 @@
 // Prints a trace as one C file.
 #pragma once
 
-#include "measure/sampling.h"
 #include "record/figure.h"
+#include "record/sampling.h"
 #include "trace/trace.h"
 
 enum { USUAL_CHECKED_RUNS = 10 };

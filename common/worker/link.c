@@ -60,14 +60,14 @@ static void take_message(void *context, const message *m, size_t bytes) {
     }
 }
 
-static void give_up(worker_link *link, row_status status, const char *what) {
+static void give_up(worker_link *link, failure_kind kind, const char *what) {
     os_stop(&link->process, 0, NULL);
     text where = {0};
     if (link->now != PHASE_LIST) {
         text_printf(&where, " while %s", PHASE_NAMES[link->now]);
     }
     last_words_add(&where, link->words);
-    link->answer = outcome_failed(status, "the worker %s%s", what, text_string(&where));
+    link->answer = outcome_failed(kind, "the worker %s%s", what, text_string(&where));
     text_free(&where);
     link->answered = true;
 }
@@ -80,7 +80,7 @@ static void take_bytes(worker_link *link, const char *bytes, size_t length) {
         take_message(link, &m, 0);
     }
     if (decoded == DECODE_GARBLED) {
-        give_up(link, STATUS_CRASH, "sent a garbled message");
+        give_up(link, FAILURE_CRASH, "sent a garbled message");
     }
 }
 
@@ -100,10 +100,10 @@ void link_listen(worker_link *link, int64_t patience_ns, int64_t sharing) {
         take_bytes(link, bytes, (size_t)got);
     } else if (got == 0 || os_has_ended(&link->process)) {
         os_stop(&link->process, SECOND, &how);
-        give_up(link, STATUS_CRASH, text_string(&how));
+        give_up(link, FAILURE_CRASH, text_string(&how));
     } else if (link->silent_ns > link->timeout_ns + PROGRESS_INTERVAL_NS) {
         text_printf(&how, "made no progress for %s", readable_time(link->timeout_ns).s);
-        give_up(link, STATUS_TIMEOUT, text_string(&how));
+        give_up(link, FAILURE_TIMEOUT, text_string(&how));
     } else {
         show_progress(link);
     }

@@ -6,7 +6,7 @@
 #include "measure/measurement.h"
 #include "measure/preparation.h"
 #include "opencl/discover.h"
-#include "opencl/opening.h"
+#include "opencl/session.h"
 #include "os/os.h"
 
 // The samples of a point that has been visited and not yet measured.

@@ -1,7 +1,7 @@
 // The side that calls OpenCL. It serves one request at a time and answers in messages.
 #pragma once
 
-#include "measure/sampling.h"
+#include "record/sampling.h"
 #include "sweep/benchmark.h"
 #include "worker/message.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sweep/expression.h"
+#include "expression/expression.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/npy.h"
+#include "tune/npy.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "kernel/arguments.h"
+#include "tune/arguments.h"
 #include "unit.h"
 
 static argument parse(const char *typed) {

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "sweep/expression.h"
+#include "expression/expression.h"
 #include "unit.h"
 
 static const string_list NAMES = {(char *[]){"N", "TX", "big", "local_x"}, 4};

@@ -7,7 +7,7 @@
 static size_t draw_message(message *m) {
     const uint32_t now = (uint32_t)draw(PHASE_COUNT);
     const sample samples[3] = {{(int64_t)draw(1000), ABSENT, 5}};
-    const outcome failed = outcome_failed(STATUS_WRONG, "at offset %d", (int)draw(1000));
+    const outcome failed = outcome_failed(FAILURE_MISMATCH, "at offset %d", (int)draw(1000));
     const device_info device = {
         .index = (int64_t)draw(9), .guard_bytes = LEAST_GUARD_BYTES, .name = "a, \"b\""};
     char lines[MESSAGE_TEXT_BYTES] = "";

@@ -9,7 +9,7 @@
 #include "plot/patterns.h"
 #include "plot/roofline.h"
 #include "plot/tuning.h"
-#include "summary/survey.h"
+#include "survey/survey.h"
 
 static int by_point(const void *a, const void *b) {
     return order_points(&(*(const measurement *const *)a)->row,

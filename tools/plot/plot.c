@@ -5,7 +5,7 @@
 #include "commands.h"
 #include "os/os.h"
 #include "plot/choice.h"
-#include "summary/survey.h"
+#include "survey/survey.h"
 #include "table/output.h"
 #include "table/table.h"
 

@@ -5,7 +5,7 @@
 #include "report/anonymous.h"
 #include "report/reproducers.h"
 #include "report/sections.h"
-#include "summary/survey.h"
+#include "survey/survey.h"
 #include "table/output.h"
 
 static const char *const EXAMPLES[] = {

@@ -8,7 +8,7 @@
 #include "plot/choice.h"
 #include "report/failures.h"
 #include "report/reproducers.h"
-#include "summary/survey.h"
+#include "survey/survey.h"
 
 enum { MOST_STANDINGS = 12, MOST_IN_SUMMARY = 6, FLEET_DEVICES_IN_DETAIL = 2, NAME_WIDTH = 24 };
 

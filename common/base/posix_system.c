@@ -1,0 +1,16 @@
+#include "base/system.h"
+
+#include <locale.h>
+#include <wchar.h>
+
+void os_start_program(void) {
+    // A thread's own locale survives a driver that calls setlocale.
+    static locale_t fixed;
+    fixed = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    uselocale(fixed);
+}
+
+size_t os_character_columns(uint32_t code) {
+    const int columns = wcwidth((wchar_t)code);
+    return columns < 0 ? 1 : (size_t)columns;
+}

@@ -1,0 +1,33 @@
+// The work on one device: a sweep for each benchmark, and what is learned along the way.
+#pragma once
+
+#include "job/editions.h"
+#include "options/settings.h"
+#include "summary/findings.h"
+#include "sweep/sweep.h"
+
+typedef struct {
+    device_info device;
+    sweep sweeps[MOST_BENCHMARKS]; // in the order of the settings; some may be empty
+    int64_t points;
+    findings found;
+    editions judged;
+    text winners; // the lines that end its searches
+    int timeouts_in_a_row;
+    bool has_references; // of a resumed sweep
+    double drift;        // speed at the end over speed at the start, where that changed; else 0
+} job;
+
+// The host's job comes first.
+typedef struct {
+    job *items;
+    size_t count;
+    int64_t rows; // over all repeats
+} job_list;
+
+// About how many rows a search of one of the sweep's problems gives.
+int64_t rows_of_a_search(const settings *s, const sweep *from);
+
+// Lays out the devices' sweeps. Ends the program when there are too many points.
+job_list jobs_make(const settings *s, const device_list *devices);
+void jobs_free(job_list *jobs, const settings *s);

@@ -1,0 +1,93 @@
+#include "program/emission.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "measure/rehearsal.h"
+
+typedef struct {
+    plan first;
+    int64_t count;
+    text first_skip;
+} candidates;
+
+static const variant *variant_of(const plan *planned) {
+    return &planned->benchmark->variants[planned->p.variant];
+}
+
+// A reference counts only when it is alone, since it is part of the other points' programs.
+static void consider(candidates *chosen, plan planned) {
+    if (variant_of(&planned)->on_host) {
+        plan_skip(&planned, "%s makes no OpenCL calls", variant_of(&planned)->name);
+    }
+    if (planned.skip.length > 0) {
+        text_add(&chosen->first_skip, chosen->first_skip.length > 0 ? "" : planned.skip.bytes);
+    } else if (chosen->count == 0 ||
+               (variant_of(&chosen->first)->is_reference && !variant_of(&planned)->is_reference)) {
+        const plan earlier = chosen->first;
+        chosen->first = planned;
+        chosen->count = 1;
+        planned = earlier;
+    } else {
+        chosen->count++;
+    }
+    plan_free(&planned);
+}
+
+static candidates choose_point(const settings *s, const job_list *jobs) {
+    candidates chosen = {0};
+    for (size_t i = 0; i < jobs->count * s->benchmark_count; i++) {
+        const sweep *const from =
+            &jobs->items[i / s->benchmark_count].sweeps[i % s->benchmark_count];
+        for (int64_t index = 0; index < from->count && chosen.count < 2; index++) {
+            if (sweep_admits(from, index)) {
+                consider(&chosen, plan_make(from, index));
+            }
+        }
+    }
+    return chosen;
+}
+
+static exit_status print_program(const settings *s, const plan *planned) {
+    // Only these tell whether the files that a command names are those that the row was made with.
+    if (s->row_file && !strstr(text_string(&s->row.params), text_string(&planned->params))) {
+        complain("the row is for '%s', and the files and options here give '%s'",
+                 text_string(&s->row.params), planned->params.bytes);
+        return EXIT_BAD_INPUT;
+    }
+    const program_facts facts = {.failure = s->row.failure.bytes, .rule = s->rule};
+    text program = {0};
+    text problem = {0};
+    if (rehearse(planned, facts, s->data_folder ? s->data_folder : ".", &program, &problem) &&
+        (fputs(program.bytes, s->results) < 0 || fflush(s->results) != 0)) {
+        text_printf(&problem, "cannot write standard output: %s", strerror(errno));
+    }
+    const exit_status status = problem.length > 0 ? EXIT_UNAVAILABLE : EXIT_OK;
+    if (problem.length > 0) {
+        complain("%s", problem.bytes);
+    }
+    text_free(&program);
+    text_free(&problem);
+    return status;
+}
+
+exit_status emit_program(const settings *s, const job_list *jobs) {
+    candidates chosen = choose_point(s, jobs);
+    exit_status status = EXIT_NOTHING_TO_SHOW;
+    if (chosen.count == 0) {
+        complain("no point can run: %s", text_string(&chosen.first_skip));
+    } else if (chosen.count == 1) {
+        status = print_program(s, &chosen.first);
+    } else {
+        text command = {0};
+        plan_add_command(&chosen.first, &command);
+        complain("--emit-c prints one point, and this sweep has more. Give one device with -d, and "
+                 "a row's command, such as\n    %s",
+                 command.bytes);
+        text_free(&command);
+        status = EXIT_BAD_INPUT;
+    }
+    plan_free(&chosen.first);
+    text_free(&chosen.first_skip);
+    return status;
+}

@@ -1,6 +1,0 @@
-// --emit-c: prints the sweep's one point as a C program.
-#pragma once
-
-#include "run/job.h"
-
-exit_status emit_program(const settings *s, const job_list *jobs);

@@ -1,9 +1,0 @@
-// --dry-run and --emit-source: what would run, without running it.
-#pragma once
-
-#include "run/job.h"
-
-exit_status list_points(const settings *s, const job_list *jobs);
-
-// Prints each different kernel of the sweep once.
-exit_status list_sources(const settings *s, const job_list *jobs);
