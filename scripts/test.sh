@@ -42,7 +42,9 @@ tidy() {
 stage_format() {
     sources \( -name '*.[ch]' -o -name '*.cu' \) | xargs clang-format --dry-run --Werror
     sources \( -name '*.sh' -o -name '*.bash' -o -name '*.bats' \) | xargs shellcheck -x .ci/run
-    # No modules include each other in a circle, at which tsort fails.
+    # These assertions would pass when their command fails. common.bash has the forms to use.
+    if grep -rnE '(lacks|is_empty) "[^"]*\$\(' tests/*/*.ba{ts,sh}; then return 1; fi
+    # The build keeps folders from including each other, and tsort does so for files.
     sources -name '*.[ch]' | xargs grep -o '^#include ".*\.h"' |
         sed -E 's,^(common|tools|bench)/,,; s/\.[ch]:#include "/ /; s/\.h"$//' | tsort >/dev/null
 }

@@ -116,7 +116,7 @@ ROWS
 @test "with no ok row it prints nothing and exits 4" {
     echo "status=error" | results >a.csv
     run --separate-stderr -4 clsweep best a.csv
-    same "$output" ""
+    is_empty "$output"
     head -1 a.csv >header.csv
     run -4 clsweep best header.csv
 }

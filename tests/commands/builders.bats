@@ -28,7 +28,7 @@ contexts() {
     faulty 0 "delay=200 on=BuildProgram; mark on=CreateKernel,Profiling,CreateContext" "${FOUR[@]}" --sample-time 0.05 -q
     same "$(contexts) $(overlaps)" "2 no"
     same "$(list params | grep -o 'K=.' | xargs) $(distinct out.csv status)" "K=1 K=2 K=3 K=4 ok"
-    same "$(pick status '$build_ns < 200000000' <out.csv)" ""
+    prints_nothing pick status '$build_ns < 200000000' <out.csv
 }
 
 @test "beside a GPU they go on, unless the host's clock times the points" {
@@ -39,7 +39,7 @@ contexts() {
     local watched="delay=300 on=BuildProgram; mark on=ReleaseKernel kernel=sound; $GPU"
     faulty 0 "$watched" "${FOUR[@]}" --samples 3 -q
     same "$(builds_before_the_second_point_ends) $(distinct out.csv clock)" "5 event"
-    same "$(pick status '$build_ns < 200000000' <out.csv)" ""
+    prints_nothing pick status '$build_ns < 200000000' <out.csv
     faulty 0 "$watched; no-stamps" "${FOUR[@]}" --samples 3 -q
     same "$(builds_before_the_second_point_ends) $(distinct out.csv clock)" "4 host"
 }

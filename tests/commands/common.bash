@@ -28,16 +28,43 @@ rows() {
     mlr --icsv --onidx count "$1"
 }
 
+# A command that fails inside "$(...)" leaves an empty text, so none may be expected. For the same
+# reason the format stage refuses such a substitution as the text of `lacks` or `is_empty`.
+is_given() {
+    [[ -n $1 ]] || { echo 'an empty text proves nothing: use prints_nothing or prints_no' >&2 && false; }
+}
+
 same() {
+    is_given "$2" || return
     [[ $1 == "$2" ]] || { printf 'expected: %s\n   found: %s\n' "$2" "$1" >&2 && false; }
 }
 
 contains() {
+    is_given "$2" || return
     [[ $1 == *"$2"* ]] || { printf 'expected: %s\n      in: %s\n' "$2" "$1" >&2 && false; }
 }
 
 lacks() {
     [[ $1 != *"$2"* ]] || { printf 'unexpected: %s\n        in: %s\n' "$2" "$1" >&2 && false; }
+}
+
+# prints_no TEXT COMMAND...: the command succeeds, and its output lacks the text.
+prints_no() {
+    local printed
+    printed=$(set -o pipefail && "${@:2}") || { echo "failed: ${*:2}" >&2 && return 1; }
+    lacks "$printed" "$1"
+}
+
+# prints_nothing COMMAND...: the command succeeds, and prints only spaces and empty lines.
+prints_nothing() {
+    local printed
+    printed=$(set -o pipefail && "$@") || { echo "failed: $*" >&2 && return 1; }
+    [[ -z ${printed//[$' \n']/} ]] || { printf '%s printed: %s\n' "$*" "$printed" >&2 && false; }
+}
+
+# is_empty "$variable": for what `run` has captured, beside a check of its status.
+is_empty() {
+    [[ -z $1 ]] || { printf 'unexpected: %s\n' "$1" >&2 && false; }
 }
 
 # Whether this is `scripts/test.sh exhaustive`, which has time for every case.

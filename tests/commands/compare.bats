@@ -148,8 +148,8 @@ verdict() {
     same "$(verdict 100/100.1/100.2 97/97/97)" same
     same "$(verdict 100/100.1/100.2 97/97/97 --threshold 1%)" slower
     same "$(verdict 100/101/102 80/81/99)" inconclusive
-    same "$(verdict 100/101/102 50/51)" ""
-    same "$(verdict 100 50)" ""
+    prints_nothing verdict 100/101/102 50/51
+    prints_nothing verdict 100 50
     same "$(clsweep compare old.csv new.csv | pick ratio,ratio_low,repeats_needed '$group == "new"')" 0.5000,,
 }
 

@@ -125,7 +125,7 @@ strikes() {
     run -3 --separate-stderr clsweep-devices
     all_fired
     contains "$stderr" "exited with status 0"
-    same "$output" ""
+    is_empty "$output"
 }
 
 @test "a user's kernel that crashes or never ends costs one row, and the reference survives" {

@@ -72,7 +72,7 @@ anchors() {
             fi
         done
     done >broken
-    same "$(cat broken)" ""
+    prints_nothing cat broken
 }
 
 @test "every option that the text names is in some help" {
@@ -84,7 +84,7 @@ anchors() {
         prose "$page" | grep -oP '`(clsweep[^`]*|--[^`]*)`' || true
     done | grep -oP -- '--[a-z][a-z-]*' | sort -u >named
     contains "$(cat named)" --resume
-    same "$(grep -vxFf known named)" ""
+    prints_nothing comm -13 <(sort -u known) <(sort -u named)
 }
 
 @test "the CSV page has every column, and the README every page" {

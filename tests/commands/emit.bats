@@ -120,7 +120,7 @@ every_variant() {
     emit "${SQUARE[@]}" --variant round-trip
     use_faults "mark"
     ./program
-    same "$(awk '{ sum[$1] += $2 } END { for (kind in sum) if (sum[kind]) print kind }' faults/ledger)" ""
+    prints_nothing awk '{ sum[$1] += $2 } END { for (kind in sum) if (sum[kind]) print kind }' faults/ledger
     local calls
     calls=$(wc -l <faults/fired)
     ((calls > 50))
@@ -152,10 +152,10 @@ every_variant() {
     use_faults "crash on=Create,Enqueue,Build"
     "${MEMSET[@]}" --variant blocked --emit-c >program.c
     [[ ! -s faults/fired ]]
-    lacks "$(cat program.c)" testhost
+    prints_no testhost cat program.c
     run -2 --separate-stderr "${MEMSET[@]}" --emit-c
     contains "$stderr" "clsweep-memset --variant blocked --size 64K"
-    same "$output" ""
+    is_empty "$output"
     run -4 clsweep-square --variant host-serial --size 4K --emit-c
     contains "$output" "host-serial makes no OpenCL calls"
     run -2 "${FILL[@]}" --row rows.csv

@@ -11,7 +11,7 @@ judge_run() {
     local call found
     call=$(awk '$2 == "fail" { print $3 }' faults/fired)
     echo "$call failed"
-    same "$(awk '{ n[$1] += $2 } END { for (k in n) if (n[k]) print k, n[k] }' faults/ledger)" "" || return
+    prints_nothing awk '{ n[$1] += $2 } END { for (k in n) if (n[k]) print k, n[k] }' faults/ledger || return
     if [[ ! -e out.csv ]]; then # the only device could not be listed
         same "$1" 3 && contains "$(<stderr)" "$call failed with CL_OUT_OF_RESOURCES"
         return
@@ -106,5 +106,5 @@ every_call() {
     nm -Du "$BUILD"/bin/* | grep -oE '\bcl[A-Z][A-Za-z]+' | sort -u >used
     grep -ohE '\bcl[A-Z][A-Za-z]+' "$ROOT"/tests/layer/calls.{c,def} | sort -u >known
     grep -qx clFinish used
-    same "$(comm -23 used known)" ""
+    prints_nothing comm -23 used known
 }

@@ -96,7 +96,7 @@ many() {
 @test "--dry-run lists what --resume and --retry-failed would run" {
     faulty 1 "crash on=Fill size=8192 nth=1" "${THREE[@]}" --size 6
     left() { "${THREE[@]}" --size 6 -o out.csv --dry-run -q --columns bytes,repeat --no-header "$@" | paste -sd' '; }
-    same "$(left --resume)" ""
+    prints_nothing left --resume
     same "$(left --retry-failed)" 8192,1
     same "$(left --resume --repeat 2)" "4096,2 8192,2 16384,2 6,2"
 }
@@ -234,7 +234,7 @@ go_on() {
     run -0 clsweep merge a.json -o b.json
     contains "$output" "b.json gets CSV"
     run -0 clsweep merge a.json --format jsonl -o b.jsonl
-    same "$output" ""
+    is_empty "$output"
 }
 
 @test "scratch files go to TMPDIR" {
@@ -245,7 +245,7 @@ go_on() {
     open=$(readlink "/proc/$started"/fd/*)
     kill -KILL "$started"
     contains "$open" "$PWD/scratch/"
-    same "$(ls scratch)" ""
+    prints_nothing ls scratch
 }
 
 @test "two runs that resume one file at once write each row once" {

@@ -37,7 +37,7 @@ offered() (
         run -0 "$program" --help
         same "${lines[1]}" Examples:
         groff -man -Tutf8 -ww "$PREFIX/share/man/man1/${program##*/}.1" 2>warnings >page
-        same "$(cat warnings)" ""
+        prints_nothing cat warnings
         contains "$(cat page)" "Print the version."
     done
     [[ -s $PREFIX/share/man/man1/clsweep-compare.1 ]]

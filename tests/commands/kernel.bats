@@ -30,7 +30,7 @@ sweep() {
     echo 'kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }' >k.cl
     clsweep-kernel k.cl --global 2 --local 1 --arg inout:int:2:@in.bin:@expected.bin --samples 5 -q >out.csv
     same "$(column out.csv status)" ok
-    lacks "$(column out.csv notes)" unverified
+    prints_no unverified column out.csv notes
     run -1 clsweep-kernel k.cl --global 2 --local 1 --arg inout:int:2:@in.bin:@in.bin -q
     contains "$output" "differs from the expected file at offset 0 (element 0): expected 1, found 2"
 }

@@ -146,7 +146,7 @@ failures_fail_again() {
     "${old[@]}" | mlr --csv put '$schema = 1; $command .= " --tolerance 0.5"' >old.csv
     contains "$(list params old.csv)" source=a3c492c9f69b
     run -0 "${old[@]}" -o old.csv --resume --dry-run --no-header --tolerance 0.5
-    same "$output" ""
+    is_empty "$output"
     for other in 0 0.25; do
         run -0 "${old[@]}" -o old.csv --resume --dry-run --no-header --tolerance $other
         contains "$output" saxpy

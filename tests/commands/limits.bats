@@ -28,7 +28,7 @@ load faults
     faulty 0 "platform-version=OpenCL%201.2%20old; mark on=SVM,CreateContext" \
         "${FILL[@]}" --memory device,svm-coarse,svm-fine --samples 1
     same "$(list status)" "ok skipped skipped"
-    lacks "$(cat faults/fired)" SVM
+    prints_no SVM cat faults/fired
 }
 
 @test "-d chooses among several devices, and hold takes the first GPU" {

@@ -35,7 +35,7 @@ load common
 @test "--emit-source prints straight-line stores and runs nothing" {
     clsweep-memset 7 1024 256 64 --emit-source -o out.csv >kernel.cl
     same "$(grep -c '^    out\[' kernel.cl)" 4
-    lacks "$(cat kernel.cl)" "for ("
+    prints_no "for (" cat kernel.cl
     [[ ! -e out.csv ]]
 }
 

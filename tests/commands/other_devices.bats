@@ -22,7 +22,7 @@ load faults
 @test "a small point runs on a nearly full device, by the host's clock" {
     faulty 0 room=100000 clsweep-fill --size 4K,8K --pattern-bytes 4 --samples 2
     same "$(list status) $(list clock)" "ok ok host host"
-    lacks "$(list notes)" bad-event-clock
+    prints_no bad-event-clock list notes
     same "$(grep -c "too little free memory" <<<"$stderr")" 1
 }
 

@@ -133,8 +133,8 @@ skips() {
 @test "non-temporal stores are extra default rows, and a given shape stays one plain row" {
     for name in memset stream square; do
         contains "$(clsweep $name --dry-run -q)" store=non-temporal
-        lacks "$(clsweep $name --dry-run -q --width 16)" store
-        lacks "$(clsweep $name --dry-run -q --store plain)" store
+        prints_no store clsweep $name --dry-run -q --width 16
+        prints_no store clsweep $name --dry-run -q --store plain
     done
     "${MEMSET[@]}" --variant blocked --store all --samples 1 -q >out.csv
     same "$(list status) /$(list params)" "ok ok / store=non-temporal"

@@ -60,7 +60,7 @@ small-square-break-even.svg small-transfer-sizes.svg"
     same "$(echo *)" "a.csv out"
     for picture in out/*.svg; do
         contains "$(words "$picture")" "$(sed 's/&/\&amp;/; s/</\&lt;/' <<<"${name%>*}")"
-        lacks "$(cat "$picture")" "<b>"
+        prints_no "<b>" cat "$picture"
     done
 }
 

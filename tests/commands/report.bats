@@ -75,7 +75,7 @@ load rows
     run -0 env PATH="$BUILD/bin" clsweep report a.csv -o r.html
     contains "$output" "Install gnuplot-nox"
     contains "$(cat r.html)" "12.0 GB/s"
-    lacks "$(cat r.html)" "<img"
+    prints_no "<img" cat r.html
 }
 
 @test "a fleet is ranked against its median" {

@@ -153,7 +153,7 @@ edited() {
     reproduce 0 edited.csv --no-shrink
     same "$(find . -name '*.c' -printf '%h\n')" ./repro
     [[ ! -e ran ]]
-    lacks "$(cat repro/*.c)" testhost
+    prints_no testhost cat repro/*.c
     compile repro/*.c
     passes
 }
@@ -175,7 +175,7 @@ edited() {
         reproduce 2 edited.csv
     done
     [[ ! -e ran && ! -s faults/fired ]]
-    same "$(files)" ""
+    prints_nothing files
 }
 
 @test "a user's kernel is run only if its files are those of the row, and they go beside the program" {
@@ -205,7 +205,7 @@ edited() {
         mv kept "$changed"
     done
     [[ ! -s faults/fired ]]
-    same "$(files)" ""
+    prints_nothing files
 }
 
 @test "the report takes the programs in, and no other file" {
@@ -216,7 +216,7 @@ edited() {
     run -0 clsweep report out.csv --reproducers repro -o bug.md
     contains "$output" "no room for long.c"
     sed -n '/^```c$/,/^```$/p' bug.md | sed '1d;$d' | cmp - repro/fill-wrong.c
-    lacks "$(cat bug.md)" secret
+    prints_no secret cat bug.md
     contains "$(cat bug.md)" "| compute_units | $(list compute_units) |"
     clsweep report out.csv --reproducers repro --format html >bug.html 2>/dev/null
     contains "$(cat bug.html)" "#include &lt;CL/cl.h&gt;"

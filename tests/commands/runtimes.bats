@@ -13,7 +13,7 @@ checked() {
         oclgrind --data-races --check-api --log oclgrind.log "$@" -d oclgrind --samples 1 -q >out.csv 2>errors
     grep -vE '^compute,(fp16|int8|matrix),.*,skipped,' out.csv >ran.csv
     same "$(distinct ran.csv status)" ok
-    same "$(cat oclgrind.log errors)" ""
+    prints_nothing cat oclgrind.log errors
     contains "$(distinct out.csv device)" Oclgrind
 }
 

@@ -95,7 +95,7 @@ END
     same "$(grep -c zero-copy out.csv) $(list gb_per_s | tr -d ' ')" "2 "
     faulty 0 "no-profiling; strict-maps" "${HOSTPTR[@]}" --memory use-host-ptr --samples 2
     same "$(grep -c zero-copy out.csv)" 2
-    lacks "$(cat faults/ledger)" write-to-mapped-buffer
+    prints_no write-to-mapped-buffer cat faults/ledger
 }
 
 @test "a large mapping is zero-copy also where the driver wipes what it may discard" {

@@ -51,7 +51,7 @@ count_rows() {
     install -m 640 "$RELEASED"/{results,raw}.csv kept
     ln -s kept/*.csv .
     run -0 --separate-stderr "${ADD[@]}" -o results.csv --raw raw.csv
-    same "$stderr" ""
+    is_empty "$stderr"
     upgraded kept/results.csv "$RELEASED/results.csv" 1
     same "$(column results.csv figure | head -1)" "$(column results.csv gb_per_s | head -1)"
     head -n -1 kept/raw.csv | cmp - "$RELEASED/raw.csv"

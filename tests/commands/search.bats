@@ -51,7 +51,7 @@ tries() {
 
 @test "a point far behind gets three samples, and is still checked" {
     run -1 "${SEARCH[@]}" --arg int:0 --arg int:0 --arg int:12 "${HILL[@]}" --max-points 16 -o out.csv
-    same "$(tries '$status == "ok" && $samples < 3')" ""
+    prints_nothing tries '$status == "ok" && $samples < 3'
     (($(tries '$samples == 3' | wc -l) >= 5 && $(tries '$samples > 3' | wc -l) >= 1))
     same "$(tries '$status == "wrong"')" "$(tries | grep '^1[2-5]x')"
 }

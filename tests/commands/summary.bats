@@ -22,7 +22,7 @@ latency,350,ns to-device,55,GB/s from-device,12,GB/s launch,17000,ns"
     (($(wc -l <screen) <= 20 && $(wc -L <screen) <= 80))
     contains "$(cat screen)" "132 compute units, 1980 MHz, 80 GiB"
     contains "$(cat screen)" "end at 256 KiB (20.0 ns), 32 MiB (140 ns)"
-    lacks "$(cat screen)" cache-sized
+    prints_no cache-sized cat screen
 }
 
 @test "devices stand side by side, and one device's files are joined" {
@@ -63,6 +63,6 @@ ROWS
 @test "with no figure it exits 4 and says what measures them" {
     echo "benchmark=barrier;median_ns=5" | results >a.csv
     run --separate-stderr -4 clsweep summary a.csv
-    same "$output" ""
+    is_empty "$output"
     contains "$stderr" "clsweep run"
 }

@@ -22,7 +22,7 @@ NAMES=(
 
 is_harmless() {
     iconv -f UTF-8 -t UTF-8 <<<"$1" >/dev/null
-    same "$(LC_ALL=C tr -cd '\000-\010\013-\037\177' <<<"$1")" ""
+    LC_ALL=C prints_nothing tr -cd '\000-\010\013-\037\177' <<<"$1"
 }
 
 @test "hostile device and platform names" {

@@ -11,7 +11,8 @@ turns_wrong() {
     faulty 1 "no-profiling; $1" "${@:3}" --samples 4
     same "$(distinct out.csv status)" wrong
     same "$(column out.csv detail | grep -cF -- "$2")" "$(rows out.csv)"
-    same "$(list median_ns | tr -d ' ')$(list gb_per_s | tr -d ' ')" ""
+    prints_nothing list median_ns
+    prints_nothing list gb_per_s
 }
 
 # catches [RULES;] CONDITIONS DETAIL COMMAND...: the command that the conditions pick is dropped,
@@ -211,12 +212,12 @@ READS="on=ReadBuffer size=$BYTES"
 @test "with a private copy and no fault, everything passes and nothing is zero-copy" {
     faulty 0 private-copy "${HOSTPTR[@]}" --offset 1 --samples 2
     same "$(grep -c 'host-ptr: works; copied' <<<"$stderr")" 3
-    lacks "$(list notes)" zero-copy
+    prints_no zero-copy list notes
     faulty 0 private-copy "${BARRIER[@]}" --samples 2
     same "$(list status)" "ok ok ok ok"
     faulty 0 private-copy "${TRANSFER[@]}" --samples 2 \
         --memory device,pageable,pinned,use-host-ptr,alloc-host-ptr,copy-host-ptr
-    lacks "$(list notes)" zero-copy
+    prints_no zero-copy list notes
     mlr --icsv --ocsv filter "\$status == \"ok\" && \$gb_per_s > 0" out.csv >moved.csv
     same "$(distinct moved.csv variant)" \
         "copy duplex map-read map-write read staged-read staged-write write"
@@ -227,6 +228,7 @@ READS="on=ReadBuffer size=$BYTES"
         faulty 1 "$rule" "${HOSTPTR[@]}" --variant create --samples 1
         same "$(list status)" "error error error"
         same "$(grep -c 'host-ptr: could not be tested' <<<"$stderr")" 3
-        lacks "$stderr$(list detail)" support
+        lacks "$stderr" support
+        prints_no support list detail
     done
 }

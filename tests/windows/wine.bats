@@ -30,7 +30,7 @@ win() {
     x86_64-w64-mingw32-objdump -p "$TREE"/bin/* >imports
     same "$(sed -n 's/.*DLL Name: //p' imports | LC_ALL=C sort -u | xargs)" "ADVAPI32.dll KERNEL32.dll OpenCL.dll libcsv.dll msvcrt.dll"
     grep -q clFinish imports
-    lacks "$(grep -oE '\bcl[A-Z]\w+' imports)" SVM
+    prints_no SVM grep -oE '\bcl[A-Z]\w+' imports
     same "$(cd "$TREE/bin" && printf '%s\n' *.exe | sed 's/.exe$//' | sort)" "$(cd "$BUILD/bin" && printf '%s\n' * | sort)"
     ls "$TREE"/{README.md,docs/csv.md,examples/saxpy.cl,licences/{libcsv,jansson,gcc-runtime,mingw-w64}.txt} "$TREE"/licences/libcsv-source/*.orig.*
 }
@@ -42,7 +42,7 @@ win() {
     clsweep run --quick --dry-run -q --format csv >planned.csv
     clsweep merge "$TREE/quick.csv" --where status=ok >ok.csv
     same "$(distinct ok.csv benchmark)" "$(distinct planned.csv benchmark)"
-    same "$(clsweep merge "$TREE/quick.csv" --where 'status!=ok,skipped' --columns command,detail --no-header 2>/dev/null)" ""
+    prints_nothing mlr --icsv --onidx filter '$status != "ok" && $status != "skipped"' "$TREE/quick.csv"
     contains "$(distinct ok.csv os)" "Windows 10."
     contains "$(cat "$TREE/quick.html")" "</html>"
 }
@@ -106,7 +106,7 @@ END
     win clsweep fill "${THREE[@]:1}" --label "$label" -o 'ü 世.csv' --raw 'ü raw.csv' >stdout.csv 2>stderr
     same "$(distinct 'ü 世.csv' label) $(rows 'ü raw.csv')" "$label 6"
     cmp stdout.csv 'ü 世.csv'
-    lacks "$(cat ./*.csv stderr)" $'\r'
+    prints_no $'\r' cat ./*.csv stderr
     same "$(win clsweep merge '*世.csv' --format jsonl)" "$(clsweep merge 'ü 世.csv' --format jsonl)"
 }
 
