@@ -95,6 +95,7 @@ void os_share_with_children(int descriptor);
 // Returns whether it exited by itself with status 0, or there was none.
 bool os_stop(os_process *child, int64_t patience_ns, text *how);
 bool os_has_ended(const os_process *child);
+int64_t os_hung_in_test_ns(const os_process *child); // see test_clock.h
 
 bool os_send(int channel, const void *bytes, size_t length);
 // The number of bytes read: 0 at the end, -1 when nothing came within `patience_ns` or a signal

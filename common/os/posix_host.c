@@ -11,10 +11,18 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "os/test_clock.h"
+
 int64_t os_now_ns(void) {
+    static const volatile test_clock *in_test;
+    static bool looked;
+    if (!looked) {
+        in_test = test_clock_open(getpid());
+        looked = true;
+    }
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * SECOND + now.tv_nsec;
+    return now.tv_sec * SECOND + now.tv_nsec + (in_test ? in_test->skipped_ns : 0);
 }
 
 uint64_t os_random(void) {

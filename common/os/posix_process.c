@@ -12,6 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/test_clock.h"
+
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t caught_signal;
 
@@ -99,10 +101,17 @@ bool os_has_ended(const os_process *child) {
     return peek_at_end(child, &end);
 }
 
-static bool await_end(const os_process *child, int64_t patience_ns, siginfo_t *end) {
+int64_t os_hung_in_test_ns(const os_process *child) {
+    test_clock *const clock = test_clock_open(child->id);
+    const int64_t hung_ns = clock ? clock->hung_ns : 0;
+    test_clock_close(clock);
+    return hung_ns;
+}
+
+static bool await_end(const os_process *child, int64_t patience_ns, bool killed, siginfo_t *end) {
     const int64_t start = os_now_ns();
     while (!peek_at_end(child, end)) {
-        if (os_now_ns() - start >= patience_ns) {
+        if (os_now_ns() - start + (killed ? 0 : os_hung_in_test_ns(child)) >= patience_ns) {
             return false;
         }
         poll(NULL, 0, 1);
@@ -130,11 +139,11 @@ bool os_stop(os_process *child, int64_t patience_ns, text *how) {
     }
     close(child->channel);
     siginfo_t end = {0};
-    const bool by_itself = await_end(child, patience_ns, &end);
+    const bool by_itself = await_end(child, patience_ns, false, &end);
     kill(-child->id, SIGKILL);
     kill(child->id, SIGKILL);
     // A process stuck inside a kernel driver ignores even SIGKILL, and is left behind.
-    if (await_end(child, 5 * SECOND, &end)) {
+    if (await_end(child, 5 * SECOND, true, &end)) {
         waitpid(child->id, NULL, 0);
     }
     *child = (os_process){0};

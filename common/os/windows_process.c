@@ -116,6 +116,11 @@ void os_share_with_children(int descriptor) {
     SetHandleInformation(handle_of(descriptor), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
 }
 
+int64_t os_hung_in_test_ns(const os_process *child) {
+    (void)child;
+    return 0;
+}
+
 bool os_has_ended(const os_process *child) {
     return WaitForSingleObject(handle_of(child->id), 0) != WAIT_TIMEOUT;
 }

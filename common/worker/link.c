@@ -101,7 +101,8 @@ void link_listen(worker_link *link, int64_t patience_ns, int64_t sharing) {
     } else if (got == 0 || os_has_ended(&link->process)) {
         os_stop(&link->process, SECOND, &how);
         give_up(link, FAILURE_CRASH, text_string(&how));
-    } else if (link->silent_ns > link->timeout_ns + PROGRESS_INTERVAL_NS) {
+    } else if (link->silent_ns + os_hung_in_test_ns(&link->process) >
+               link->timeout_ns + PROGRESS_INTERVAL_NS) {
         text_printf(&how, "made no progress for %s", readable_time(link->timeout_ns).s);
         give_up(link, FAILURE_TIMEOUT, text_string(&how));
     } else {

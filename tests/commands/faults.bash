@@ -1,8 +1,9 @@
 # Runs programs on PoCL under the fault layer (tests/README.md). Load it after `common`.
 # shellcheck disable=SC2034,SC2154 # the tests use these names, and `run` sets others
 
-# Seconds for --timeout where something hangs. No healthy step of a test comes near it.
-PATIENCE=${CLSWEEP_TEST_PATIENCE:-5}
+# Seconds for --timeout where a hang is to time out. Nobody waits for them: on the tests' clock, a
+# hang has lasted longer as soon as it begins.
+PATIENCE=20
 
 # One small point of each benchmark, short of its variant. Each buffer has BYTES bytes.
 BYTES=65536
@@ -21,9 +22,11 @@ SAXPY=(clsweep-kernel "$ROOT/examples/saxpy.cl" --global 16384 --arg float:2 --a
 
 # use_faults RULES: programs from here on run under these rules, with counts from zero.
 use_faults() {
-    rm -rf faults && mkdir faults && : >faults/fired
+    rm -rf faults && mkdir -p faults/clocks && : >faults/fired
     export OPENCL_LAYERS=$BUILD/tests/layer/libfault_layer.so
-    export CLSWEEP_FAULTS=$1 CLSWEEP_FAULT_DIR=$PWD/faults
+    export CLSWEEP_FAULTS=$1 CLSWEEP_FAULT_DIR=$PWD/faults CLSWEEP_TEST_CLOCKS=$PWD/faults/clocks
+    # Imitated time goes by the process's processor time, which is exact for one busy thread.
+    [[ $1 != *profile=* && $1 != *slowdown=* ]] || export POCL_MAX_PTHREAD_COUNT=1 OMP_WAIT_POLICY=passive
 }
 
 # Fails unless every rule has fired. The loader ignores a layer that it cannot load.
@@ -78,6 +81,11 @@ has_fired() {
 # process_of ACTION: the process in which that action last fired.
 process_of() {
     awk -v action="$1" '$2 == action { id = $4 } END { print id }' faults/fired
+}
+
+# time_out PROCESS: as far as its parent can tell, the process has now hung for 1100 s.
+time_out() {
+    printf '\1' | dd of="faults/clocks/$1" bs=1 seek=13 conv=notrunc status=none
 }
 
 # A zombie has ended: only its parent, which may be a container's init, can remove it.

@@ -10,6 +10,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+// A hang has lasted this long at once: beyond the tests' PATIENCE, and short of the default
+// timeout.
+#define HUNG_NS (21 * SECOND)
+
 static cl_icd_dispatch below;
 
 static void disturb(occasion at) {
@@ -25,6 +29,9 @@ static void disturb(occasion at) {
     }
     if ((r = fires(DELAY, at))) {
         usleep((useconds_t)(r->number * 1000));
+    }
+    if ((r = fires(SKIP, at))) {
+        own_clock->skipped_ns += (int64_t)(r->number * MILLISECOND);
     }
 }
 
@@ -44,6 +51,7 @@ static void maybe_never_return(occasion at) {
         _Exit((int)leave->number);
     }
     if (fires(HANG, at)) {
+        own_clock->hung_ns = HUNG_NS;
         sigset_t all;
         sigfillset(&all);
         for (;;) {
@@ -70,21 +78,6 @@ static void count_created(const char *kind, bool created) {
         ledger_add(kind, 1);
     }
 }
-
-// Parameters are named a, b, c ... in order.
-#define TAKES_1(A) A a
-#define TAKES_2(A, B) A a, B b
-#define TAKES_3(A, B, C) A a, B b, C c
-#define TAKES_4(A, B, C, D) A a, B b, C c, D d
-#define TAKES_5(A, B, C, D, E) A a, B b, C c, D d, E e
-#define TAKES_6(A, B, C, D, E, F) A a, B b, C c, D d, E e, F f
-#define PASSES_1 a
-#define PASSES_2 a, b
-#define PASSES_3 a, b, c
-#define PASSES_4 a, b, c, d
-#define PASSES_5 a, b, c, d, e
-#define PASSES_6 a, b, c, d, e, f
-#define WAIT_LIST cl_uint waits, const cl_event *wait_list, cl_event *event
 
 // In the table, SIZE and KERNEL are expressions for those members of the occasion.
 #define PLAIN(name, SIZE, KERNEL, n, ...)                                                          \

@@ -45,11 +45,14 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     return below.clSetKernelArg(kernel, index, size, value);
 }
 
-// The command is accepted, and only its event tells that it failed.
-static cl_int enqueue_failure(cl_command_queue queue, cl_event *event) {
+cl_event user_event(cl_command_queue queue) {
     cl_context context = NULL;
     driver.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
-    *event = driver.clCreateUserEvent(context, NULL);
+    return driver.clCreateUserEvent(context, NULL);
+}
+
+cl_int enqueue_failure(cl_command_queue queue, cl_event *event) {
+    *event = user_event(queue);
     return driver.clSetUserEventStatus(*event, CL_OUT_OF_RESOURCES);
 }
 

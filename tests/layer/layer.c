@@ -2,10 +2,12 @@
 #include "layer.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 
 cl_icd_dispatch driver;
+test_clock *own_clock;
 
 cl_int answer(const void *bytes, size_t size, size_t capacity, void *value, size_t *size_out) {
     if (value && capacity < size) {
@@ -34,7 +36,11 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     *num_entries_ret = MIN(num_entries, (cl_uint)(sizeof table / sizeof(void *)));
     memcpy(&driver, target_dispatch, *num_entries_ret * sizeof(void *));
     rules_load();
+    static test_clock unshared;
+    own_clock = test_clock_open(getpid());
+    own_clock = own_clock ? own_clock : &unshared;
     table = driver;
+    imitated_time_install(&table);
     mapping_install(&table);
     commands_install(&table);
     clocks_install(&table);

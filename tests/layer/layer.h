@@ -2,15 +2,17 @@
 // the places of some.
 #pragma once
 
+#include "os/test_clock.h"
 #include "rules.h"
 
-void mapping_install(cl_icd_dispatch *table);   // memory that is not shared with the host
-void open_maps_install(cl_icd_dispatch *table); // what is undefined while a mapping is open
-void vendors_install(cl_icd_dispatch *table);   // the extensions and profiles of other devices
-void commands_install(cl_icd_dispatch *table);  // commands that succeed and do the wrong thing
-void clocks_install(cl_icd_dispatch *table);    // event times
-void devices_install(cl_icd_dispatch *table);   // names, versions and limits
-void calls_install(cl_icd_dispatch *table);     // calls that fail, crash or hang; the ledger
+void mapping_install(cl_icd_dispatch *table);       // memory that is not shared with the host
+void open_maps_install(cl_icd_dispatch *table);     // what is undefined while a mapping is open
+void vendors_install(cl_icd_dispatch *table);       // the extensions and profiles of other devices
+void commands_install(cl_icd_dispatch *table);      // commands that succeed and do the wrong thing
+void imitated_time_install(cl_icd_dispatch *table); // a slow device, and its watchdog
+void clocks_install(cl_icd_dispatch *table);        // event times
+void devices_install(cl_icd_dispatch *table);       // names, versions and limits
+void calls_install(cl_icd_dispatch *table);         // calls that fail, crash or hang; the ledger
 
 // The driver itself, for what the layer does on its own behalf.
 extern cl_icd_dispatch driver;
@@ -33,3 +35,28 @@ cl_int enqueue_nothing(cl_command_queue queue, cl_event *event);
 
 // Answers a clGet...Info query with `size` bytes.
 cl_int answer(const void *bytes, size_t size, size_t capacity, void *value, size_t *size_out);
+
+// Makes the event of a command that was accepted and then failed.
+cl_int enqueue_failure(cl_command_queue queue, cl_event *event);
+cl_event user_event(cl_command_queue queue);
+
+// The rules that `profile=NAME` stands for, or NULL.
+const char *profile_rules(const char *name);
+
+// This process's clock. Without CLSWEEP_TEST_CLOCKS, only the layer goes by it.
+extern test_clock *own_clock;
+
+// For the functions that calls.def makes. Parameters are named a, b, c ... in order.
+#define TAKES_1(A) A a
+#define TAKES_2(A, B) A a, B b
+#define TAKES_3(A, B, C) A a, B b, C c
+#define TAKES_4(A, B, C, D) A a, B b, C c, D d
+#define TAKES_5(A, B, C, D, E) A a, B b, C c, D d, E e
+#define TAKES_6(A, B, C, D, E, F) A a, B b, C c, D d, E e, F f
+#define PASSES_1 a
+#define PASSES_2 a, b
+#define PASSES_3 a, b, c
+#define PASSES_4 a, b, c, d
+#define PASSES_5 a, b, c, d, e
+#define PASSES_6 a, b, c, d, e, f
+#define WAIT_LIST cl_uint waits, const cl_event *wait_list, cl_event *event

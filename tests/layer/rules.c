@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_RULES = 16, MOST_DEVICES = 16, MISUSE_STATUS = 99 };
+enum { MOST_RULES = 64, MOST_DEVICES = 16, MISUSE_STATUS = 99 };
 
 #define AS_WORD(name, word) word,
 static const char *const ACTION_WORDS[] = {ACTIONS(AS_WORD)};
@@ -29,12 +29,13 @@ typedef struct {
     _Atomic int64_t seen, fired;
 } tally;
 
-static char source[8192]; // the rules point into it
+static char source[16384]; // the rules point into it
+static size_t source_bytes;
 static rule rules[MOST_RULES];
 static size_t rule_count;
 static tally *tallies; // shared between processes
 static bool fired_here[MOST_RULES];
-static int fired_file, ledger_file;
+static int fired_file, ledger_file, resets_file;
 static int64_t device_in_use = ABSENT;
 
 static _Noreturn void refuse(const char *problem, const char *what) {
@@ -114,16 +115,47 @@ static int open_record(const char *name) {
     return file;
 }
 
+static char *keep_source(const char *given) {
+    char *const kept = source + source_bytes;
+    source_bytes += strlen(given) + 1;
+    if (source_bytes > sizeof source) {
+        refuse("too long", given);
+    }
+    return memcpy(kept, given, strlen(given) + 1);
+}
+
+static const rule *add_rule(char *words, size_t place) {
+    if (rule_count == MOST_RULES) {
+        refuse("too many rules", words);
+    }
+    rule *const r = &rules[rule_count++];
+    parse_rule(r, words);
+    r->place = place;
+    return r;
+}
+
+static void add_profile(const char *name, size_t place) {
+    if (!profile_rules(name)) {
+        refuse("no such profile", name);
+    }
+    for (char *rest = keep_source(profile_rules(name)), *words = NULL;
+         (words = strtok_r(rest, ";", &rest));) {
+        add_rule(words, place);
+    }
+}
+
 void rules_load(void) {
     const char *const given = getenv("CLSWEEP_FAULTS");
-    snprintf(source, sizeof source, "%s", given ? given : "");
-    for (char *rest = source, *words = NULL; (words = strtok_r(rest, ";", &rest));) {
-        if (rule_count == MOST_RULES) {
-            refuse("too many rules", words);
+    size_t place = 0;
+    for (char *rest = keep_source(given ? given : ""), *words = NULL;
+         (words = strtok_r(rest, ";", &rest));) {
+        const rule *const r = add_rule(words, ++place);
+        if (r->does == PROFILE) {
+            add_profile(r->text, place);
         }
-        parse_rule(&rules[rule_count++], words);
     }
     fired_file = open_record("fired");
+    resets_file = open_record("resets");
     ledger_file = open_record("ledger");
     const int counts = open_record("counts");
     const size_t bytes = MOST_RULES * sizeof *tallies;
@@ -144,18 +176,22 @@ static bool names_call(const char *parts, const char *call) {
     return false;
 }
 
-static bool names_kernel(const char *wanted, cl_kernel kernel) {
-    char name[256] = "";
+typedef struct {
+    char s[256];
+} kernel_name;
+
+static kernel_name name_of(cl_kernel kernel) {
+    kernel_name name = {""};
     if (kernel) {
-        driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+        driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name.s, name.s, NULL);
     }
-    return strcmp(name, wanted) == 0;
+    return name;
 }
 
 static bool applies(size_t index, occasion at) {
     const rule *const r = &rules[index];
     return (!r->on || names_call(r->on, at.call)) &&
-           (!r->kernel || names_kernel(r->kernel, at.kernel)) &&
+           (!r->kernel || strcmp(r->kernel, name_of(at.kernel).s) == 0) &&
            (r->size == ABSENT || (size_t)r->size == at.size) && at.size >= (size_t)r->least &&
            (r->device == ABSENT || r->device == device_in_use) &&
            (!r->then || tallies[index - 1].fired > 0) && (!r->here || fired_here[index - 1]);
@@ -179,7 +215,7 @@ const rule *fires(action does, occasion at) {
             is_drawn(r, seen)) {
             fired_here[i] = true;
             tallies[i].fired++;
-            dprintf(fired_file, "%zu %s %s %d\n", i + 1, ACTION_WORDS[does], at.call, getpid());
+            dprintf(fired_file, "%zu %s %s %d\n", r->place, ACTION_WORDS[does], at.call, getpid());
             last = r;
         }
     }
@@ -194,6 +230,11 @@ void rules_concern(cl_device_id device) {
     for (int64_t i = 0; i < MOST_DEVICES; i++) {
         device_in_use = all[i] == device ? i : device_in_use;
     }
+}
+
+void record_reset(occasion at, int64_t duration_ns) {
+    dprintf(resets_file, "%s %s of size %zu: %.0f ms\n", at.call, name_of(at.kernel).s, at.size,
+            (double)duration_ns / MILLISECOND);
 }
 
 void ledger_add(const char *kind, int change) {

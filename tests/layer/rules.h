@@ -13,6 +13,7 @@
     X(PRINT, "print")                                                                              \
     X(SET_LOCALE, "setlocale")                                                                     \
     X(DELAY, "delay")                                                                              \
+    X(SKIP, "skip")                                                                                \
     X(CRASH, "crash")                                                                              \
     X(EXIT, "exit")                                                                                \
     X(HANG, "hang")                                                                                \
@@ -36,6 +37,18 @@
     X(SCALE_CLOCK, "scale-clock")                                                                  \
     X(SCALE_DURATION, "scale-duration")                                                            \
     X(LASTS, "lasts")                                                                              \
+    X(SLOWDOWN, "slowdown")                                                                        \
+    X(TAKES, "takes")                                                                              \
+    X(WATCHDOG, "watchdog")                                                                        \
+    X(PROFILE, "profile")                                                                          \
+    X(DEVICE_VERSION, "device-version")                                                            \
+    X(UNITS, "units")                                                                              \
+    X(CLOCK_MHZ, "clock-mhz")                                                                      \
+    X(CACHE, "cache")                                                                              \
+    X(LOCAL_MEMORY, "local-memory")                                                                \
+    X(DEVICE_GROUP_LIMIT, "device-group-limit")                                                    \
+    X(SIDES, "sides")                                                                              \
+    X(WITHOUT, "without")                                                                          \
     X(DEVICE_NAME, "device-name")                                                                  \
     X(DRIVER_VERSION, "driver-version")                                                            \
     X(PLATFORM_NAME, "platform-name")                                                              \
@@ -62,6 +75,7 @@ typedef struct {
     double number;
     int64_t arg; // the kernel argument that `flip` damages
     action does;
+    size_t place; // in $CLSWEEP_FAULTS, from 1; the rules of a profile share theirs
 
     // Conditions. One that is NULL or ABSENT always holds.
     bool then;          // only once the rule before has fired
@@ -91,6 +105,9 @@ const rule *fires(action does, occasion at);
 
 // Later occasions concern this device, for the condition `device`.
 void rules_concern(cl_device_id device);
+
+// Adds a command that the watchdog stopped to the file `resets`.
+void record_reset(occasion at, int64_t duration_ns);
 
 // Adds "KIND +1" or "KIND -1" to the file `ledger`.
 void ledger_add(const char *kind, int change);

@@ -14,6 +14,11 @@ static cl_int list_extensions(cl_device_id device, size_t capacity, void *value,
     char own[4096] = "";
     char all[sizeof own + 128];
     below.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof own, own, NULL);
+    const rule *const lacking = fires(WITHOUT, at);
+    char *const word = lacking ? strstr(own, lacking->text) : NULL;
+    if (word) {
+        memset(word, ' ', lacking->text_bytes);
+    }
     snprintf(all, sizeof all, "%s%s%s%s", own,
              fires(NVIDIA, at) ? " cl_nv_device_attribute_query" : "",
              fires(AMD, at) ? " cl_amd_device_attribute_query" : "",
