@@ -42,17 +42,8 @@ strikes() {
 }
 
 @test "a hang in any phase is a timeout" {
-    "${TWO_POINTS[@]}" -q >/dev/null # fills the kernel cache
-    local waiting=() shown
-    shown=$(printf '%.2f s' "$PATIENCE")
     for phase in "${PHASES[@]}"; do
-        (cd "$(mktemp -dp .)" &&
-            strikes hang timeout "made no progress for $shown" "$phase" --timeout "$PATIENCE" --no-lock) &
-        waiting+=($!)
-        sleep 0.5
-    done
-    for process in "${waiting[@]}"; do
-        wait "$process"
+        strikes hang timeout "made no progress for $PATIENCE.0 s" "$phase" --timeout "$PATIENCE"
     done
 }
 
@@ -63,7 +54,7 @@ strikes() {
         start clsweep-hold --size 64K --timeout "$PATIENCE" -o out.csv
         eventually grep -qs holding stderr
         kill "-${ending% *}" "$(process_of mark)"
-        [[ $ending == KILL* ]] || kill -TERM "$started"
+        [[ $ending == KILL* ]] || { time_out "$(process_of mark)" && kill -TERM "$started"; }
         ends_with 1
         same "$(list status)" "ok ${ending#* }"
         contains "$(list detail)" "while holding memory"
@@ -109,7 +100,8 @@ strikes() {
 }
 
 @test "a point that makes progress may outlast the timeout" {
-    faulty 0 "delay=500 on=FillBuffer" "${FILL[@]}" --samples $((2 * PATIENCE)) --timeout "$PATIENCE"
+    exhaustive || skip "it waits for real; unit/link_test.c does not"
+    faulty 0 "delay=500 on=FillBuffer" "${FILL[@]}" --samples 12 --timeout 5
 }
 
 @test "a crash or a hang while devices are listed is explained" {
@@ -139,8 +131,15 @@ kernel void risky(global volatile int *out) {
     }
 }
 END
-    ASAN_OPTIONS+=:handle_segv=0 run -1 clsweep-kernel risky.cl --global 64 --local 8 -D MODE=0,1,2,3,4 --arg out:int:64 \
-        --samples 1 --timeout $((2 * PATIENCE)) -o out.csv
+    use_faults "no-profiling; mark on=NDRange kernel=risky"
+    ASAN_OPTIONS+=:handle_segv=0 start clsweep-kernel risky.cl --global 64 --local 8 -D MODE=0,1,2,3,4 --arg out:int:64 \
+        --samples 1 --build-jobs 1 -o out.csv
+    # The second worker gets the endless kernel.
+    launchers() { awk '$1 == 2 { print $4 }' faults/fired | uniq; }
+    has_launched() { (($(launchers | wc -l) == 2)); }
+    eventually has_launched
+    time_out "$(launchers | tail -1)"
+    ends_with 1
     same "$(list status)" "ok crash timeout ok wrong"
     same "$(column out.csv notes | grep -c unverified)" 1
     contains "$(list detail)" "differs from the first point"

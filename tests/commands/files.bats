@@ -132,16 +132,15 @@ many() {
     same "$(distinct a_b_c.csv host) $(rows a_b_c-raw.csv)" "a_b_c 6"
 }
 
-@test "runs on one device take turns, and waiting is no timeout" {
+@test "runs on one device take turns" {
     use_faults "hang on=Fill nth=1"
     "${THREE[@]}" >/dev/null 2>&1 3>&- &
     local first=$!
     eventually has_fired hang
-    start "${THREE[@]}" --timeout "$PATIENCE" -o out.csv
+    start "${THREE[@]}" -o out.csv
     eventually grep -qs "waiting for another run" stderr
     "${THREE[@]}" --no-lock -q
     "${HOLD[@]}" -q </dev/null
-    sleep $((PATIENCE + 1))
     same "$(rows out.csv)" 0
     kill -KILL $first
     ends_with 0

@@ -108,7 +108,7 @@ edited() {
     same "$(files)" fill-timeout.c
     [[ ! -s faults/fired ]]
     exhaustive || return 0
-    reproduce 0 edited.csv --provoke-timeouts --timeout "$PATIENCE" --max-time 1
+    reproduce 0 edited.csv --provoke-timeouts --timeout 5 --max-time 1
     contains "$said" "The program did not end within"
     all_fired
 }

@@ -67,7 +67,8 @@ tries() {
 }
 
 @test "it finishes a space with a crashing, a hanging and a wrong configuration" {
-    ASAN_OPTIONS+=:handle_segv=0 run -1 "${SEARCH[@]}" --arg int:2 --arg int:3 --arg int:5 --local 1..5+1x1 \
+    use_faults "hang on=NDRange kernel=moody size=3"
+    ASAN_OPTIONS+=:handle_segv=0 run -1 "${SEARCH[@]}" --arg int:2 --arg int:0 --arg int:5 --local 1..5+1x1 \
         --ops '1 << 4 * local_x' --samples 1 --build-jobs 2 --timeout "$PATIENCE" -o out.csv
     same "$(for kind in ok crash timeout wrong; do tries "\$status == \"$kind\"" | sort; done | xargs)" \
         "1x1 4x1 2x1 3x1 5x1"

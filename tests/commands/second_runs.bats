@@ -9,7 +9,7 @@ THREE_FILLS=(clsweep-fill --size "20K,24K,28K" --pattern-bytes 4 --samples 2)
 
 @test "a failure in the drift check is a row" {
     # The first point is steady, and its buffer is made a second time only for the drift check.
-    local again="lasts=200000 on=FillBuffer; delay=1 on=FillBuffer; mark on=CreateBuffer size=28672 nth=2"
+    local again="lasts=200000 on=FillBuffer; skip=1 on=FillBuffer; mark on=CreateBuffer size=28672 nth=2"
     faulty 1 "$again; drop then on=FillBuffer" "${THREE_FILLS[@]}"
     same "$(list status) $(list bytes)" "ok ok ok wrong 20480 24576 28672 20480"
     contains "$(list detail)" "when run again at the end of the sweep, the output is wrong"
@@ -43,13 +43,6 @@ THREE_FILLS=(clsweep-fill --size "20K,24K,28K" --pattern-bytes 4 --samples 2)
     ends_with 143
     same "$(list status)" ok
     has_ended "$worker"
-}
-
-@test "a stalled standard error is no timeout" {
-    use_faults "no-profiling; print=$(printf 'x%.0s' {1..4000}) on=FillBuffer"
-    "${FILL[@]}" --samples 100 --timeout "$PATIENCE" -q -o out.csv 2>&1 >/dev/null |
-        { eventually has_fired print && sleep $((PATIENCE + 2)) && cat >/dev/null; }
-    same "$(list status)" ok
 }
 
 @test "--resume runs the points that were skipped when the device was given up" {

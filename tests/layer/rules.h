@@ -73,9 +73,9 @@ typedef struct {
     const char *text;
     size_t text_bytes;
     double number;
-    int64_t arg; // the kernel argument that `flip` damages
-    action does;
+    int64_t arg;  // the kernel argument that `flip` damages
     size_t place; // in $CLSWEEP_FAULTS, from 1; the rules of a profile share theirs
+    action does;
 
     // Conditions. One that is NULL or ABSENT always holds.
     bool then;          // only once the rule before has fired

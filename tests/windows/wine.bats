@@ -8,6 +8,8 @@ load ../commands/faults
 
 THREE=(clsweep-fill --size 4K..16K --pattern-bytes 4 --samples 2)
 
+PATIENCE=5 # Windows has no clock for tests
+
 setup_file() {
     export WINEPREFIX=$BATS_FILE_TMPDIR/prefix WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
     mkdir "$WINEPREFIX" "$BATS_FILE_TMPDIR/Büro café"
