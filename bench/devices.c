@@ -115,7 +115,7 @@ int main(int argc, char **argv) {
     if (s.devices.count == 0) {
         string_list_add(&s.devices, ""); // all of them, whatever $CLSWEEP_DEVICE says
     }
-    const device_list devices = settings_devices(&s);
+    const device_list devices = settings_devices(&s, NULL);
     if (!print(&devices, &s.style, results)) {
         die(EXIT_UNAVAILABLE, "cannot write standard output: %s", strerror(errno));
     }

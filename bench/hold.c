@@ -1,5 +1,6 @@
 // Claims device memory and keeps it, so that other programs can be tested under pressure.
 #include "measure/trial.h"
+#include "os/activity.h"
 #include "program/harness.h"
 
 #define DEFAULT_VALUE 255
@@ -113,7 +114,8 @@ static void wait_to_let_go(const worker_link *link) {
     }
 }
 
-static void hold(pass *p, const plan *planned) {
+static void hold(pass *p, const pending_point *kept) {
+    const plan *const planned = &kept->planned;
     const bool quiet = p->all->settings->quiet;
     if (!quiet) {
         complain("holding %s on %s. Return or Ctrl-C lets go.", readable_bytes(planned->p.size).s,
@@ -122,8 +124,8 @@ static void hold(pass *p, const plan *planned) {
     wait_to_let_go(&p->link);
     p->all->finished = os_caught_signal() != 0;
     os_forget_signal();
-    if (pass_release(p, planned) && !quiet) {
-        progress_hide(&p->all->progress);
+    if (pass_release(p, kept) && !quiet) {
+        activity_hide();
         complain("released. The contents were unchanged.");
     }
 }
@@ -136,12 +138,12 @@ int main(int argc, char **argv) {
     }
     s.no_lock = true;
     s.rule = (sampling){.samples = 1, .cold = true};
-    device_list devices = settings_devices(&s);
-    for (size_t i = devices.count; i-- > 0;) {
-        if (devices.items[i].type == DEVICE_GPU) {
-            devices.items[0] = devices.items[i];
-        }
+    device_list devices = settings_devices(&s, NULL);
+    size_t first_gpu = 0;
+    while (first_gpu < devices.count && devices.items[first_gpu].type != DEVICE_GPU) {
+        first_gpu++;
     }
+    devices.items[0] = devices.items[first_gpu % devices.count];
     devices.count = 1;
     return harness_run(&s, devices, hold);
 }

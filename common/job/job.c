@@ -3,7 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "os/activity.h"
 #include "search/contest.h"
+#include "sweep/order.h"
 #include "sweep/problem.h"
 
 #define MOST_COMBINATIONS (INT64_C(1) << 62)
@@ -71,6 +73,9 @@ job_list jobs_make(const settings *s, const device_list *devices) {
     for (size_t i = 0; i < jobs.count; i++) {
         jobs.rows = saturating_sum(jobs.rows, saturating_product(jobs.items[i].points, s->repeats));
     }
+    if (os_caught_signal()) {
+        os_die_of_signal(os_caught_signal()); // the counts are short, and nothing has run
+    }
     check_size(&jobs, s);
     return jobs;
 }
@@ -85,4 +90,19 @@ void jobs_free(job_list *jobs, const settings *s) {
         editions_free(&jobs->items[i].judged);
     }
     free(jobs->items);
+}
+
+void jobs_visit_plans(const job_list *jobs, const settings *s, plan_visitor visit, void *context) {
+    bool going = true;
+    for (const job *j = jobs->items; going && WITHIN(j, jobs->items, jobs->count); j++) {
+        strategy *const order = every_point(j->sweeps, s->benchmark_count, 1);
+        for (choice c; going && order->next(order, &c);) {
+            activity_hide();
+            plan planned = plan_make(&j->sweeps[c.sweep], c.index);
+            going = visit(&j->sweeps[c.sweep], &planned, context);
+            plan_free(&planned);
+        }
+        order->close(order);
+    }
+    activity_hide();
 }

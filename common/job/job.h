@@ -4,7 +4,7 @@
 #include "job/editions.h"
 #include "options/settings.h"
 #include "summary/findings.h"
-#include "sweep/sweep.h"
+#include "sweep/plan.h"
 
 typedef struct {
     device_info device;
@@ -31,3 +31,7 @@ int64_t rows_of_a_search(const settings *s, const sweep *from);
 // Lays out the devices' sweeps. Ends the program when there are too many points.
 job_list jobs_make(const settings *s, const device_list *devices);
 void jobs_free(job_list *jobs, const settings *s);
+
+// Visits the plan of every point, job by job, until `visit` returns false or a signal comes.
+typedef bool (*plan_visitor)(const sweep *from, const plan *planned, void *context);
+void jobs_visit_plans(const job_list *jobs, const settings *s, plan_visitor visit, void *context);

@@ -1,13 +1,9 @@
 // What an earlier run already put into the output file.
 #pragma once
 
-#include "options/settings.h"
-#include "record/result.h"
-#include "summary/findings.h"
-#include "sweep/plan.h"
-
-// The detail of a point that was never tried, and that --resume therefore runs.
-#define GIVEN_UP "the device was given up after three timeouts in a row"
+#include "job/job.h"
+#include "job/row.h"
+#include "search/strategy.h"
 
 typedef struct {
     uint64_t key;
@@ -21,27 +17,40 @@ typedef struct {
 typedef struct {
     earlier_row *rows;
     size_t count;
+    char *path;
     const settings *settings; // borrowed
+    const run_facts *facts;   // borrowed
     text params;              // of the row being read
 } earlier_rows;
 
 // Ends the program when the file cannot be read.
-void earlier_rows_load(earlier_rows *earlier, const char *path, const settings *s);
+void earlier_rows_load(earlier_rows *earlier, const char *path, const settings *s,
+                       const run_facts *facts);
 
 // The file's row for this point, device, driver, label and repeat, or NULL. Of several, it
 // is the last that was not skipped.
 earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row);
 
-// Whether `found`, which may be NULL, spares its point from being run. A point that cannot run is
-// never retried.
-bool earlier_row_stands(const earlier_row *found, const plan *planned, bool retry_failed);
-
-// Reads the file again, and visits each row that has the status which counts for its point.
-typedef void (*earlier_visitor)(const result *row, const earlier_row *entry, void *context);
-void earlier_rows_reread(earlier_rows *earlier, const char *path, earlier_visitor visit,
-                         void *context);
+// The same, if it spares the point from being run. A point that cannot run is never retried.
+earlier_row *earlier_row_stands(const earlier_rows *earlier, const result *row,
+                                const plan *planned);
 
 // Reads the file again, and adds the rows that were resumed to their findings.
-void earlier_rows_recall(earlier_rows *earlier, const char *path);
+void earlier_rows_add_findings(earlier_rows *earlier);
+
+typedef struct {
+    choice chosen;
+    figure measured; // has no value where the row is not ok
+} recalled_row;
+
+// The caller frees `items`, which are in the file's order.
+typedef struct {
+    recalled_row *items;
+    size_t count;
+} recalled_rows;
+
+// Goes from the file's rows back to the points of this job that made them. A search needs this way
+// round, since its sweep may be too large to go through.
+recalled_rows earlier_rows_recall(earlier_rows *earlier, const job *j);
 
 void earlier_rows_free(earlier_rows *earlier);

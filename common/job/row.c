@@ -1,10 +1,10 @@
 #include "job/row.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "os/identity.h"
 #include "os/os.h"
 
 static void add_as_line(text *out, void (*describe)(text *)) {
@@ -14,60 +14,47 @@ static void add_as_line(text *out, void (*describe)(text *)) {
     text_free(&raw);
 }
 
-static void name_host(text *out) {
-    const char *const chosen = getenv("CLSWEEP_HOST");
-    if (chosen && *chosen) {
-        text_add(out, chosen);
-    } else {
-        os_host_name(out);
-    }
-    // The column must split with `cut`, and the name may become part of a file's.
-    for (char *at = out->bytes; (at = strpbrk(at, ",;\"/"));) {
-        *at = '_';
-    }
+void run_facts_open(run_facts *facts, const settings *s) {
+    *facts = (run_facts){.host_threads = os_processor_count()};
+    host_add_name(&facts->host_name);
+    host_add_pseudonym(&facts->pseudonym);
+    const bool is_named = s->output && strstr(s->output, "{host}");
+    facts->host = text_string(is_named ? &facts->host_name : &facts->pseudonym);
+    add_as_line(&facts->os, os_description);
+    add_as_line(&facts->cpu, os_cpu_name);
+    snprintf(facts->run_id, sizeof facts->run_id, "run-%012" PRIx64, os_random() >> 16);
 }
 
-void row_maker_open(row_maker *maker, const settings *s) {
-    *maker = (row_maker){.host_threads = os_processor_count()};
-    add_as_line(&maker->host, name_host);
-    add_as_line(&maker->os, os_description);
-    add_as_line(&maker->cpu, os_cpu_name);
-    text_add_clean(&maker->label, s->label ? s->label : "");
-    snprintf(maker->run_id, sizeof maker->run_id, "run-%012" PRIx64, os_random() >> 16);
-}
-
-void row_maker_close(row_maker *maker) {
-    text *const owned[] = {&maker->host,   &maker->label,   &maker->os,   &maker->cpu,
-                           &maker->params, &maker->command, &maker->notes};
-    for (size_t i = 0; i < COUNT_OF(owned); i++) {
-        text_free(owned[i]);
-    }
+void run_facts_close(run_facts *facts) {
+    text_free(&facts->host_name);
+    text_free(&facts->pseudonym);
+    text_free(&facts->os);
+    text_free(&facts->cpu);
 }
 
 // Puts each axis into its column, or else into `params`.
-static void describe_point(row_maker *maker, const plan *planned) {
-    text_clear(&maker->params);
+static void describe_point(point_row *self, const plan *planned) {
     for (axis_id id = 0; id < benchmark_axis_count(planned->benchmark); id++) {
         const axis *const a = benchmark_axis(planned->benchmark, id);
         if (planned->p.at[id] == ABSENT || a->values) {
             continue;
         }
-        maker->words[id] = axis_spell(a, planned->p.at[id]);
         if (!a->column) {
-            params_add(&maker->params, a->name, maker->words[id].s);
+            params_add(&self->params, a->name, axis_spell(a, planned->p.at[id]).s);
             continue;
         }
-        void *const member = (char *)&maker->record + column_named(a->column)->offset;
+        void *const member = (char *)&self->record + column_named(a->column)->offset;
         if (a->words) {
-            *(const char **)member = maker->words[id].s;
+            self->words[id] = axis_spell(a, planned->p.at[id]);
+            *(const char **)member = self->words[id].s;
         } else {
             *(int64_t *)member = planned->p.at[id];
         }
     }
     if (planned->params.length > 0) {
-        text_join(&maker->params, " ", text_string(&planned->params));
+        text_join(&self->params, " ", text_string(&planned->params));
     }
-    maker->record.params = text_string(&maker->params);
+    self->record.params = text_string(&self->params);
 }
 
 static int64_t if_known(int64_t number) {
@@ -90,48 +77,53 @@ static void describe_device(result *row, const device_info *device) {
     row->cache_bytes = if_known(device->cache_bytes);
 }
 
-static void describe_run(row_maker *maker, int64_t repeat) {
-    const time_t now = time(NULL);
-    struct tm utc;
-    strftime(maker->started, sizeof maker->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    result *const row = &maker->record;
-    row->repeat = repeat;
-    row->started = maker->started;
-    row->run_id = maker->run_id;
-    row->host = text_string(&maker->host);
-    row->label = text_string(&maker->label);
-    row->os = text_string(&maker->os);
-    row->cpu = text_string(&maker->cpu);
-    row->host_threads = maker->host_threads;
+static void describe_run(result *row, const run_facts *facts) {
+    row->run_id = facts->run_id;
+    row->host = facts->host;
+    row->os = text_string(&facts->os);
+    row->cpu = text_string(&facts->cpu);
+    row->host_threads = facts->host_threads;
     row->tool = "clsweep " CLSWEEP_VERSION;
     row->schema = RESULT_SCHEMA;
 }
 
-const result *row_begin(row_maker *maker, const plan *planned, int64_t repeat) {
-    result *const row = &maker->record;
-    *row = result_empty();
-    row->benchmark = planned->benchmark->name;
+void row_open(point_row *self, const run_facts *facts, const char *label, const plan *planned,
+              int64_t repeat) {
     const variant *const v = &planned->benchmark->variants[planned->p.variant];
+    *self = (point_row){
+        .record = result_empty(), .unit = v->unit, .operations = if_known(planned->operations)};
+    const time_t now = time(NULL);
+    struct tm utc;
+    strftime(self->started, sizeof self->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+    text_add_clean(&self->label, label ? label : "");
+    plan_add_command(planned, &self->command);
+    result *const row = &self->record;
+    row->benchmark = planned->benchmark->name;
     row->variant = v->name;
-    maker->unit = v->unit;
-    maker->operations = if_known(planned->operations);
-    describe_point(maker, planned);
-    text_clear(&maker->command);
-    plan_add_command(planned, &maker->command);
-    row->command = text_string(&maker->command);
+    row->repeat = repeat;
+    row->started = self->started;
+    row->label = text_string(&self->label);
+    row->command = text_string(&self->command);
+    describe_point(self, planned);
     describe_device(row, planned->device);
-    describe_run(maker, repeat);
+    describe_run(row, facts);
+}
+
+const result *row_finish(point_row *self, const outcome *measured) {
+    result *const row = &self->record;
+    outcome_describe(measured, row, &self->notes);
+    text_add_clean(&self->command, measured->rerun);
+    row->command = text_string(&self->command);
+    if (row->status == STATUS_OK) {
+        row->operations = self->operations;
+        figure_put(row, figure_derived(row, self->unit));
+    }
     return row;
 }
 
-const result *row_finish(row_maker *maker, const outcome *measured) {
-    result *const row = &maker->record;
-    outcome_describe(measured, row, &maker->notes);
-    text_add_clean(&maker->command, measured->rerun);
-    row->command = text_string(&maker->command);
-    if (row->status == STATUS_OK) {
-        row->operations = maker->operations;
-        figure_put(row, figure_derived(row, maker->unit));
-    }
-    return row;
+void row_close(point_row *self) {
+    text_free(&self->label);
+    text_free(&self->params);
+    text_free(&self->command);
+    text_free(&self->notes);
 }

@@ -4,21 +4,31 @@
 #include "options/settings.h"
 #include "sweep/plan.h"
 
-// Owns the strings that its record borrows.
+// What all rows of one run share.
+typedef struct {
+    text host_name, pseudonym;
+    const char *host; // whichever of those two the rows get
+    text os, cpu;
+    char run_id[24];
+    int64_t host_threads;
+} run_facts;
+
+void run_facts_open(run_facts *facts, const settings *s);
+void run_facts_close(run_facts *facts);
+
+// One point's record, and the strings that it borrows. It must not move while it is open.
 typedef struct {
     result record;
-    text host, label, os, cpu;
-    char run_id[24], started[24];
-    axis_word words[MOST_AXES];
+    char started[24];
+    axis_word words[AXIS_OWN];
     figure_unit unit;
-    int64_t operations, host_threads;
-    text params, command, notes;
-} row_maker;
+    int64_t operations;
+    text label, params, command, notes;
+} point_row;
 
-void row_maker_open(row_maker *maker, const settings *s);
-void row_maker_close(row_maker *maker);
-
-// Starts the record of a point, now. It lasts until the next call.
-const result *row_begin(row_maker *maker, const plan *planned, int64_t repeat);
-// Completes that record, which borrows from `measured`.
-const result *row_finish(row_maker *maker, const outcome *measured);
+// Starts the record, now. It borrows from the facts and the device. `label` may be NULL.
+void row_open(point_row *row, const run_facts *facts, const char *label, const plan *planned,
+              int64_t repeat);
+// Completes the record, which then borrows from `measured`. Call it once.
+const result *row_finish(point_row *row, const outcome *measured);
+void row_close(point_row *row);

@@ -285,7 +285,7 @@ outcome measurement_visit(measurement *m, int64_t round) {
         take_sample(m, false);
     } while (scope_ok(s) && !has_share(m->taken, round));
     take_step(m, m->steps->audit);
-    return scope_ok(s) ? (outcome){.status = STATUS_OK} : s->failure;
+    return conclude(m);
 }
 
 outcome measurement_finish(measurement *m) {

@@ -20,7 +20,7 @@ void measurement_begin(measurement *m, session *on, const plan *planned, const s
                        harvest *taken);
 
 // Samples until the point has the share of the default budget that is due by this round, from 1 to
-// ROUNDS - 1. Only spots are checked, so the outcome has no figures.
+// ROUNDS - 1. The outcome has the figures so far.
 outcome measurement_visit(measurement *m, int64_t round);
 
 // Takes the remaining samples, checks the last, and gives the figures of all.

@@ -251,6 +251,10 @@ static void check_combination(settings *s) {
     }
 }
 
+bool settings_run_nothing(const settings *s) {
+    return s->dry_run || s->emit_source || s->emit_c;
+}
+
 static void settle_search(settings *s) {
     if (!s->search && (s->max_points != ABSENT || s->max_time_ns != ABSENT || s->seed != ABSENT)) {
         die(EXIT_BAD_INPUT, "--max-points, --max-time and --seed need --search");
@@ -259,7 +263,7 @@ static void settle_search(settings *s) {
     s->max_time_ns = s->max_time_ns == ABSENT ? INT64_MAX : s->max_time_ns;
     s->seed = s->seed == ABSENT ? DEFAULT_SEED : s->seed;
     // These print what a search would choose from, and run nothing.
-    s->search = s->search && !s->dry_run && !s->emit_source && !s->emit_c;
+    s->search = s->search && !settings_run_nothing(s);
     s->leader_repeats = s->repeats;
     s->repeats = s->search ? 1 : s->repeats;
 }
@@ -316,16 +320,17 @@ void settings_parse(settings *out, const benchmark *const *available, int argc, 
 void settings_free(settings *s) {
     request_free(&s->request);
     given_row_free(&s->row);
-    string_list_free(&s->environment);
     string_list_free(&s->devices);
     string_list_free(&s->style.columns);
 }
 
-worker_link settings_link(const settings *s) {
+worker_link settings_link(const settings *s, const string_list *environment) {
+    static const string_list UNCHANGED;
     return (worker_link){.work = {.quick = s->request.quick, .wants_samples = s->raw != NULL},
                          .benchmarks = s->benchmarks,
                          .keepsake = &s->request.keepsake,
-                         .launch = {s->program, s->arguments, &s->environment},
+                         .launch = {.arguments = s->arguments,
+                                    .environment = environment ? environment : &UNCHANGED},
                          .timeout_ns = s->timeout_ns,
                          .in_process = s->in_process};
 }
@@ -342,7 +347,17 @@ bool settings_need_a_device(const settings *s) {
     return s->request.variants.count == 0;
 }
 
-device_list settings_devices(settings *s) {
+static const char *device_wish_in(const string_list *environment) {
+    static const char SETTING[] = "CLSWEEP_DEVICE=";
+    for (size_t i = environment->count; i-- > 0;) {
+        if (strncmp(environment->items[i], SETTING, strlen(SETTING)) == 0) {
+            return environment->items[i] + strlen(SETTING);
+        }
+    }
+    return getenv("CLSWEEP_DEVICE");
+}
+
+device_list settings_devices(settings *s, const string_list *environment) {
     if (s->row_file) {
         given_row_read(&s->row, s->row_file, s->benchmarks[0]);
         if (s->devices.count == 0) {
@@ -351,12 +366,14 @@ device_list settings_devices(settings *s) {
             return just_that;
         }
     }
-    const char *const from_environment = getenv("CLSWEEP_DEVICE");
-    if (s->devices.count == 0 && from_environment) {
-        string_list_add(&s->devices, from_environment);
-    }
-    device_list all = link_list_devices(settings_link(s));
-    const device_list chosen = devices_select(&all, &s->devices);
+    const worker_link link = settings_link(s, environment);
+    const char *const wish = device_wish_in(link.launch.environment);
+    string_list by_default = {0};
+    string_list_add(&by_default, wish ? wish : "");
+    device_list all = link_list_devices(link);
+    const device_list chosen =
+        devices_select(&all, s->devices.count > 0 ? &s->devices : &by_default);
+    string_list_free(&by_default);
     free(all.items);
     return chosen;
 }

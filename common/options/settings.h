@@ -25,11 +25,8 @@ typedef struct {
     // Of a search. Its `repeats` is 1, and --repeat counts for its leaders.
     int64_t max_points, max_time_ns, seed, leader_repeats;
 
-    FILE *results; // standard output, once the harness has taken it
-    // How workers are started: see os_launch.
-    const char *program;
-    char **arguments;
-    string_list environment;
+    FILE *results;    // standard output, once the harness has taken it
+    char **arguments; // of the program, which its workers get too
 } settings;
 
 settings settings_defaults(char **argv);
@@ -40,11 +37,15 @@ void settings_parse(settings *out, const benchmark *const *available, int argc, 
 void settings_free(settings *s);
 
 // A link to workers with these settings, which it borrows. It lacks a device and listeners.
-worker_link settings_link(const settings *s);
+// `environment` is optional, and has NAME=VALUE for them.
+worker_link settings_link(const settings *s, const string_list *environment);
 
 // False when only host variants were asked for.
 bool settings_need_a_device(const settings *s);
 
 // The devices that -d, or else $CLSWEEP_DEVICE, asks for, or that of --row. Ends the program when
-// there is none.
-device_list settings_devices(settings *s);
+// there is none. `environment` is as above.
+device_list settings_devices(settings *s, const string_list *environment);
+
+// Whether an option asks for something to be printed, and nothing to be run.
+bool settings_run_nothing(const settings *s);

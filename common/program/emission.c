@@ -16,36 +16,24 @@ static const variant *variant_of(const plan *planned) {
 }
 
 // A reference counts only when it is alone, since it is part of the other points' programs.
-static void consider(candidates *chosen, plan planned) {
-    if (variant_of(&planned)->on_host) {
-        plan_skip(&planned, "%s makes no OpenCL calls", variant_of(&planned)->name);
-    }
-    if (planned.skip.length > 0) {
-        text_add(&chosen->first_skip, chosen->first_skip.length > 0 ? "" : planned.skip.bytes);
+static bool consider(const sweep *from, const plan *planned, void *context) {
+    candidates *const chosen = context;
+    const variant *const v = variant_of(planned);
+    if (planned->skip.length > 0 || v->on_host) {
+        if (chosen->first_skip.length == 0) {
+            text_printf(&chosen->first_skip,
+                        planned->skip.length > 0 ? "%s" : "%s makes no OpenCL calls",
+                        planned->skip.length > 0 ? planned->skip.bytes : v->name);
+        }
     } else if (chosen->count == 0 ||
-               (variant_of(&chosen->first)->is_reference && !variant_of(&planned)->is_reference)) {
-        const plan earlier = chosen->first;
-        chosen->first = planned;
+               (variant_of(&chosen->first)->is_reference && !v->is_reference)) {
+        plan_free(&chosen->first);
+        chosen->first = plan_make(from, planned->index);
         chosen->count = 1;
-        planned = earlier;
     } else {
         chosen->count++;
     }
-    plan_free(&planned);
-}
-
-static candidates choose_point(const settings *s, const job_list *jobs) {
-    candidates chosen = {0};
-    for (size_t i = 0; i < jobs->count * s->benchmark_count; i++) {
-        const sweep *const from =
-            &jobs->items[i / s->benchmark_count].sweeps[i % s->benchmark_count];
-        for (int64_t index = 0; index < from->count && chosen.count < 2; index++) {
-            if (sweep_admits(from, index)) {
-                consider(&chosen, plan_make(from, index));
-            }
-        }
-    }
-    return chosen;
+    return chosen->count < 2;
 }
 
 static exit_status print_program(const settings *s, const plan *planned) {
@@ -72,9 +60,12 @@ static exit_status print_program(const settings *s, const plan *planned) {
 }
 
 exit_status emit_program(const settings *s, const job_list *jobs) {
-    candidates chosen = choose_point(s, jobs);
+    candidates chosen = {0};
+    jobs_visit_plans(jobs, s, consider, &chosen);
     exit_status status = EXIT_NOTHING_TO_SHOW;
-    if (chosen.count == 0) {
+    if (os_caught_signal()) {
+        status = EXIT_UNAVAILABLE;
+    } else if (chosen.count == 0) {
         complain("no point can run: %s", text_string(&chosen.first_skip));
     } else if (chosen.count == 1) {
         status = print_program(s, &chosen.first);

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "job/turns.h"
+#include "os/activity.h"
 #include "program/emission.h"
 #include "program/listing.h"
+#include "run/course.h"
 #include "run/searching.h"
 #include "sweep/order.h"
 
@@ -20,10 +22,11 @@ void harness_start(settings *s, const benchmark *const *available, int argc, cha
         die(EXIT_UNAVAILABLE, "standard output is closed");
     }
     os_catch_signals();
+    activity_allow(!s->quiet);
 }
 
 static exit_status measure_all(const settings *s, job_list *jobs,
-                               void (*while_kept)(pass *p, const plan *planned)) {
+                               void (*while_kept)(pass *p, const pending_point *kept)) {
     supervisor all;
     supervisor_open(&all, s, jobs);
     for (int64_t repeat = 1; repeat <= s->repeats; repeat++) {
@@ -34,25 +37,24 @@ static exit_status measure_all(const settings *s, job_list *jobs,
             const int64_t before_turn = os_now_ns();
             const int turn = s->no_lock ? -1 : take_turn(&j->device, s->quiet);
             all.progress.started_ns += os_now_ns() - before_turn;
-            pass p;
-            pass_open(&p, &all, j,
-                      s->search ? searching(&all, j)
-                                : every_point(j->sweeps, s->benchmark_count, repeat));
-            p.while_kept = while_kept;
-            if (!while_kept) {
-                pass_allow_builders(&p);
-            }
-            while (pass_step(&p)) {
-            }
-            pass_close(&p);
+            course_run(&all, j,
+                       s->search ? searching(&all, j)
+                                 : every_point(j->sweeps, s->benchmark_count, repeat),
+                       while_kept);
             os_close(turn);
         }
     }
-    return supervisor_close(&all);
+    char *const file = all.files.results.path ? duplicate(all.files.results.path) : NULL;
+    const exit_status status = supervisor_close(&all);
+    if (os_caught_signal()) {
+        summary_print_interruption(s, file);
+    }
+    free(file);
+    return status;
 }
 
 int harness_run(settings *s, device_list devices,
-                void (*while_kept)(pass *p, const plan *planned)) {
+                void (*while_kept)(pass *p, const pending_point *kept)) {
     job_list jobs = jobs_make(s, &devices);
     free(devices.items);
     const exit_status status = s->emit_source ? list_sources(s, &jobs)
@@ -71,6 +73,6 @@ int harness_run(settings *s, device_list devices,
 int harness_main(const benchmark *const *available, int argc, char **argv) {
     settings s;
     harness_start(&s, available, argc, argv);
-    return harness_run(&s, settings_need_a_device(&s) ? settings_devices(&s) : (device_list){0},
-                       NULL);
+    return harness_run(
+        &s, settings_need_a_device(&s) ? settings_devices(&s, NULL) : (device_list){0}, NULL);
 }

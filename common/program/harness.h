@@ -11,4 +11,5 @@ int harness_main(const benchmark *const *available, int argc, char **argv);
 void harness_start(settings *s, const benchmark *const *available, int argc, char **argv);
 
 // Does what the settings ask for on these devices, and frees both. `while_kept` is as in pass.h.
-int harness_run(settings *s, device_list devices, void (*while_kept)(pass *p, const plan *planned));
+int harness_run(settings *s, device_list devices,
+                void (*while_kept)(pass *p, const pending_point *kept));

@@ -16,82 +16,75 @@ struct listing {
     const settings *settings;
     bool (*show)(listing *l, const sweep *from, const plan *planned); // false: cannot write
     int64_t runnable;
-    row_maker rows;
+    bool is_cut_off;
+    run_facts facts;
     view view;
     earlier_rows earlier;
     uint64_t sources_shown[1024]; // a sweep with more kernels than this may show one twice
     text first_skip;
 };
 
-static bool show_all(listing *l, const job_list *jobs) {
-    bool written = true;
-    for (size_t i = 0; i < jobs->count * l->settings->benchmark_count; i++) {
-        const size_t count = l->settings->benchmark_count;
-        const sweep *const from = &jobs->items[i / count].sweeps[i % count];
-        for (int64_t index = 0; written && index < from->count && !os_caught_signal(); index++) {
-            if (!sweep_admits(from, index)) {
-                continue;
-            }
-            plan planned = plan_make(from, index);
-            l->runnable += planned.skip.length == 0;
-            if (l->first_skip.length == 0) {
-                text_add(&l->first_skip, text_string(&planned.skip));
-            }
-            written = l->show(l, from, &planned);
-            plan_free(&planned);
-        }
+static bool show_one(const sweep *from, const plan *planned, void *context) {
+    listing *const l = context;
+    l->runnable += planned->skip.length == 0;
+    if (l->first_skip.length == 0) {
+        text_add(&l->first_skip, text_string(&planned->skip));
     }
-    return written;
+    l->is_cut_off = !l->show(l, from, planned);
+    return !l->is_cut_off;
+}
+
+static bool show_all(listing *l, const job_list *jobs) {
+    jobs_visit_plans(jobs, l->settings, show_one, l);
+    return !l->is_cut_off;
 }
 
 static exit_status conclude(listing *l, bool written) {
     if (!written && errno != EPIPE) {
         complain("cannot write standard output: %s", strerror(errno));
-    } else if (written && l->runnable == 0) {
+    } else if (written && l->runnable == 0 && !os_caught_signal()) {
         complain("no point can run: %s", text_string(&l->first_skip));
     }
     text_free(&l->first_skip);
     return !written ? EXIT_UNAVAILABLE : l->runnable > 0 ? EXIT_OK : EXIT_NOTHING_TO_SHOW;
 }
 
-// Begins the row of the first repeat that the file lacks. False if it has them all.
-static bool begin_missing_row(listing *l, const plan *planned) {
-    for (int64_t repeat = 1; repeat <= l->settings->repeats; repeat++) {
-        const earlier_row *const found =
-            earlier_rows_find(&l->earlier, row_begin(&l->rows, planned, repeat));
-        if (!earlier_row_stands(found, planned, l->settings->retry_failed)) {
-            return true;
-        }
-    }
-    return false;
-}
-
+// Shows the row of the first repeat that the file lacks, if any.
 static bool show_point(listing *l, const sweep *from, const plan *planned) {
-    if (!begin_missing_row(l, planned)) {
-        return true;
+    bool written = true;
+    bool found = false;
+    for (int64_t repeat = 1; !found && repeat <= l->settings->repeats; repeat++) {
+        point_row row;
+        row_open(&row, &l->facts, l->settings->label, planned, repeat);
+        found = !earlier_row_stands(&l->earlier, &row.record, planned);
+        if (found) {
+            const outcome untried =
+                outcome_failed(FAILURE_UNSUPPORTED, "%s", text_string(&planned->skip));
+            written = view_row(&l->view, from, row_finish(&row, &untried));
+        }
+        row_close(&row);
     }
-    const outcome untried = outcome_failed(FAILURE_UNSUPPORTED, "%s", text_string(&planned->skip));
-    return view_row(&l->view, from, row_finish(&l->rows, &untried));
+    return written;
 }
 
 exit_status list_points(const settings *s, const job_list *jobs) {
     listing l = {.settings = s, .show = show_point};
-    row_maker_open(&l.rows, s);
+    run_facts_open(&l.facts, s);
     view_open(&l.view, s, jobs);
     if (s->resume) {
         text path = {0};
-        add_file_name(&path, s->output, text_string(&l.rows.host));
-        earlier_rows_load(&l.earlier, text_string(&path), s);
+        add_file_name(&path, s->output, text_string(&l.facts.host_name));
+        earlier_rows_load(&l.earlier, text_string(&path), s, &l.facts);
         text_free(&path);
     }
     const bool shown = show_all(&l, jobs);
     const bool written = view_close(&l.view) && shown;
-    if (written && !s->quiet) {
+    if (written && !s->quiet && !os_caught_signal()) {
         complain("%" PRId64 " points, of which %" PRId64 " can run", jobs->rows / s->repeats,
                  l.runnable);
     }
     earlier_rows_free(&l.earlier);
-    row_maker_close(&l.rows);
+    run_facts_close(&l.facts);
     return conclude(&l, written);
 }
 

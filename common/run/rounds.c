@@ -1,5 +1,7 @@
 #include "run/rounds.h"
 
+#include <stdlib.h>
+
 #define ALLOWANCE_NS (4 * SAMPLING_BUDGET_NS)
 #define SHARE_OF_A_POINTS_TIME 0.7
 
@@ -30,7 +32,13 @@ static bool visit(waiting_point *w, int64_t round, worker_link *link) {
     }
     // The first visit may also open the device and compile, and must not rule out a second.
     w->spent_ns += MIN(os_now_ns() - start, round == 1 ? ALLOWANCE_NS / 2 : INT64_MAX);
+    w->visited = true;
     w->early = answer;
+    free(w->samples);
+    w->sample_count = link->sample_count;
+    w->samples = link->samples;
+    link->samples = NULL;
+    link->sample_count = 0;
     return answer.status != STATUS_TIMEOUT;
 }
 

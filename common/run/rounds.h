@@ -15,7 +15,10 @@ typedef struct {
     bool wanted;       // false for one that is skipped or resumed
     int64_t spent_ns;  // on its visits
     double credit;     // what its visits added to progress.ahead
-    outcome early;     // of its last visit. Unless this is ok, it is the point's row.
+    bool visited;
+    outcome early;   // of its visits so far. Unless this is ok, it is the point's row.
+    sample *samples; // of those, where the link asks for them; owned
+    size_t sample_count;
 } waiting_point;
 
 // How many points of a pass go through the rounds together, or 0 if each is measured in one go.

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "os/activity.h"
 #include "os/os.h"
-#include "run/recall.h"
 #include "search/search.h"
 #include "sweep/problem.h"
 #include "view/winners.h"
@@ -110,8 +110,8 @@ static void close_problem(searcher *s) {
         const search_report v = {from, contest_result(&t->contest), t->unit, t->reference_merit,
                                  finished};
         winners_add(&s->job->winners, &v);
-    } else if (t->exhausted) {
-        progress_hide(&s->all->progress);
+    } else if (t->exhausted && !os_caught_signal()) {
+        activity_hide();
         winners_complain_of_none(&t->problem);
     }
     s->all->progress.best[0] = '\0';
@@ -237,6 +237,6 @@ strategy *searching(supervisor *all, job *j) {
     *s = (searcher){{next, observe, close_searcher, retract, slow_ns, .explores = true},
                     all,
                     j,
-                    recall_rows(all, j)};
+                    earlier_rows_recall(&all->earlier, j)};
     return &s->base;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "job/turns.h"
+#include "os/activity.h"
 #include "os/os.h"
 
 static void begin_resuming(supervisor *all) {
@@ -18,18 +19,18 @@ static void begin_resuming(supervisor *all) {
         all->resume_turns[i] =
             waits ? take_turn_to_resume(path, &j->device, s->label ? s->label : "", s->quiet) : -1;
     }
-    earlier_rows_load(&all->earlier, path, s);
+    earlier_rows_load(&all->earlier, path, s, &all->facts);
 }
 
 void supervisor_open(supervisor *all, const settings *s, const job_list *jobs) {
     *all = (supervisor){.settings = s, .jobs = jobs, .started_ns = os_now_ns()};
-    row_maker_open(&all->rows, s);
+    run_facts_open(&all->facts, s);
     view_open(&all->view, s, jobs);
-    files_open(&all->files, s, text_string(&all->rows.host));
+    files_open(&all->files, s, text_string(&all->facts.host_name));
     if (s->resume) {
         begin_resuming(all);
     }
-    all->progress = progress_for(jobs->rows, s->quiet);
+    all->progress = progress_for(jobs->rows);
 }
 
 bool supervisor_must_stop(const supervisor *all) {
@@ -37,20 +38,17 @@ bool supervisor_must_stop(const supervisor *all) {
     return os_caught_signal() || all->finished || (all->view_error && !all->files.results.path);
 }
 
-const result *supervisor_record(supervisor *all, job *j, size_t sweep_index,
-                                const outcome *measured, const sample *samples,
-                                size_t sample_count) {
-    const result *const row = row_finish(&all->rows, measured);
-    progress_hide(&all->progress);
+void supervisor_record(supervisor *all, job *j, const sweep *from, const result *row,
+                       const sample *samples, size_t sample_count) {
+    activity_hide();
     files_add(&all->files, row, samples, sample_count);
-    if (!all->view_error && !view_row(&all->view, &j->sweeps[sweep_index], row)) {
+    if (!all->view_error && !view_row(&all->view, from, row)) {
         all->view_error = errno;
     }
-    tally_row(&all->tally, row, measured->notes);
+    tally_row(&all->tally, row);
     if (!all->settings->quiet) {
         findings_add(&j->found, row);
     }
-    return row;
 }
 
 exit_status supervisor_close(supervisor *all) {
@@ -65,8 +63,8 @@ exit_status supervisor_close(supervisor *all) {
         }
         status = EXIT_UNAVAILABLE;
     } else if (!all->settings->quiet) {
-        if (all->tally.resumed > 0) {
-            earlier_rows_recall(&all->earlier, file);
+        if (all->tally.resumed > 0 && !os_caught_signal()) {
+            earlier_rows_add_findings(&all->earlier);
         }
         summary_print(all->settings, all->jobs, &all->tally, os_now_ns() - all->started_ns, file);
     }
@@ -77,6 +75,6 @@ exit_status supervisor_close(supervisor *all) {
     tally_free(&all->tally);
     earlier_rows_free(&all->earlier);
     files_close(&all->files);
-    row_maker_close(&all->rows);
+    run_facts_close(&all->facts);
     return status;
 }

@@ -12,7 +12,7 @@
 typedef struct {
     const settings *settings;
     const job_list *jobs;
-    row_maker rows;
+    run_facts facts;
     output_files files;
     view view;
     earlier_rows earlier;
@@ -30,10 +30,9 @@ void supervisor_open(supervisor *all, const settings *s, const job_list *jobs);
 // Whether the run must end before its last point.
 bool supervisor_must_stop(const supervisor *all);
 
-// Completes the row that row_begin began, and sends it wherever rows go.
-const result *supervisor_record(supervisor *all, job *j, size_t sweep_index,
-                                const outcome *measured, const sample *samples,
-                                size_t sample_count);
+// Sends a finished row wherever rows go. Its point is of the job's sweep `from`.
+void supervisor_record(supervisor *all, job *j, const sweep *from, const result *row,
+                       const sample *samples, size_t sample_count);
 
 // Prints the closing summary.
 exit_status supervisor_close(supervisor *all);

@@ -36,6 +36,9 @@ static bool next_point(strategy *self, choice *out) {
     for (; w->current < w->count; w->current++, w->position = 0) {
         const sweep *const s = &w->sweeps[w->current];
         while (w->position < s->count) {
+            if (!sweep_goes_on(s, w->position)) {
+                return false;
+            }
             *out = (choice){w->current, sweep_order(s, w->repeat, w->position++), w->repeat};
             if (sweep_admits(s, out->index)) {
                 return true;

@@ -109,7 +109,10 @@ static cell given_value(void *context, size_t row, size_t at) {
 }
 
 static bool allows(void *context, int64_t point_number) {
-    const tuning_problem *const self = context;
+    tuning_problem *const self = context;
+    if (!sweep_goes_on(self->from, self->sifted++ % self->from->count)) {
+        return false;
+    }
     const int64_t index = problem_index(self, point_number);
     bool allowed = sweep_admits(self->from, index);
     if (allowed && self->hides_skips) {

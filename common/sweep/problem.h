@@ -28,6 +28,7 @@ typedef struct {
     axis_id axes[MOST_AXES]; // the other factors
     size_t axis_count;
     bool hides_skips;
+    int64_t sifted; // how often the space was asked whether it allows a point
 } tuning_problem;
 
 int64_t sweep_count_problems(const sweep *s);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/activity.h"
+
 // What making the presets of one sweep needs.
 typedef struct {
     sweep *sweep;
@@ -200,14 +202,19 @@ bool sweep_admits(const sweep *s, int64_t index) {
     return s->benchmark->admits(&p, s->device);
 }
 
+bool sweep_goes_on(const sweep *s, int64_t sifted) {
+    return activity_goes_on("applying the restrictions to the combinations", sifted, s->count);
+}
+
 int64_t sweep_count_points(const sweep *s) {
     if (!s->benchmark->admits || s->count > MOST_POINTS) {
         return s->count;
     }
     int64_t points = 0;
-    for (int64_t index = 0; index < s->count; index++) {
+    for (int64_t index = 0; index < s->count && sweep_goes_on(s, index); index++) {
         points += sweep_admits(s, index);
     }
+    activity_hide();
     return points;
 }
 

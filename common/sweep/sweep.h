@@ -34,3 +34,5 @@ bool sweep_varies(const sweep *s, axis_id id);
 // Whether the combination is a point, and how many are. Past MOST_POINTS they are not sifted.
 bool sweep_admits(const sweep *s, int64_t index);
 int64_t sweep_count_points(const sweep *s);
+// For each turn of a loop that sifts the combinations: see activity_goes_on.
+bool sweep_goes_on(const sweep *s, int64_t sifted);

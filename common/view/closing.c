@@ -35,7 +35,7 @@ static int64_t failures_in(const tally *t) {
     return count;
 }
 
-void tally_row(tally *t, const result *row, unsigned notes) {
+void tally_row(tally *t, const result *row) {
     if (status_is_failure(row->status) && t->failures_shown++ < FAILURES_SHOWN) {
         text_printf(&t->failures, "  %s: %s\n    %s -d %" PRId64 "\n", STATUS_NAMES[row->status],
                     row->detail, row->command, MAX(row->device_index, 0));
@@ -44,7 +44,7 @@ void tally_row(tally *t, const result *row, unsigned notes) {
     }
     t->statuses[row->status]++;
     for (size_t i = 0; i < NOTE_COUNT; i++) {
-        t->notes[i] += (notes >> i) & 1;
+        t->notes[i] += result_has_note(row, NOTE_NAMES[i]);
     }
 }
 
@@ -166,4 +166,19 @@ void summary_print(const settings *s, const job_list *jobs, const tally *t, int6
     if (s->is_suite) {
         print_screen(jobs);
     }
+}
+
+void summary_print_interruption(const settings *s, const char *file) {
+    if (!file || os_is_stream(file)) {
+        complain("interrupted. A run with -o FILE can be resumed.");
+        return;
+    }
+    text command = {0};
+    text_add(&command, program_name());
+    for (char *const *word = s->arguments + 1; *word; word++) {
+        text_add(&command, word == s->arguments + 1 && !s->resume ? " --resume " : " ");
+        text_add_shell_word(&command, *word);
+    }
+    complain("interrupted. What was measured is in %s. To go on:\n    %s", file, command.bytes);
+    text_free(&command);
 }

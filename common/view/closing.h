@@ -11,9 +11,12 @@ typedef struct {
     text failures, first_skip;
 } tally;
 
-void tally_row(tally *t, const result *row, unsigned notes);
+void tally_row(tally *t, const result *row);
 exit_status tally_exit_status(const tally *t);
 void tally_free(tally *t);
+
+// Says that a signal cut the run short, and how to go on. `file` may be NULL.
+void summary_print_interruption(const settings *s, const char *file);
 
 // Prints on standard error. `file` may be NULL.
 void summary_print(const settings *s, const job_list *jobs, const tally *t, int64_t elapsed_ns,

@@ -3,25 +3,23 @@
 #include <inttypes.h>
 
 #include "base/units.h"
+#include "os/activity.h"
 #include "os/os.h"
 #include "record/sampling.h"
 
-progress progress_for(int64_t total, bool quiet) {
-    return (progress){.enabled = !quiet && os_terminal_columns(stderr) > 0,
-                      .total = total,
-                      .started_ns = os_now_ns()};
+progress progress_for(int64_t total) {
+    return (progress){.total = total, .started_ns = os_now_ns()};
 }
 
-void progress_show(progress *p, const char *activity) {
-    const int64_t now = p->enabled ? os_now_ns() : 0;
-    if (!p->enabled || (p->showing && now - p->drawn_ns < 100 * MILLISECOND)) {
+void progress_show(const progress *p, const char *activity) {
+    if (!activity_is_due()) {
         return;
     }
     text line = {0};
     text_printf(&line, "[%" PRId64 "/%" PRId64 "] ", MIN(p->done + 1, p->total), p->total);
     const double worked = (double)p->timed + p->ahead;
     if (worked >= 2) {
-        const double each_ns = (double)(now - p->started_ns) / worked;
+        const double each_ns = (double)(os_now_ns() - p->started_ns) / worked;
         const double left = (double)(p->total - p->done) - p->ahead;
         const int64_t seconds = (int64_t)(each_ns * left / 1e9) + 1;
         if (seconds < 120) {
@@ -37,15 +35,6 @@ void progress_show(progress *p, const char *activity) {
         text_printf(&line, "round %" PRId64 " of %d, ", p->round, ROUNDS);
     }
     text_printf(&line, "%s: %s", p->benchmark, activity);
-    fprintf(stderr, "\r%.*s\033[K", os_terminal_columns(stderr) - 1, text_string(&line));
+    activity_show(line.bytes);
     text_free(&line);
-    p->showing = true;
-    p->drawn_ns = now;
-}
-
-void progress_hide(progress *p) {
-    if (p->showing) {
-        fputs("\r\033[K", stderr);
-    }
-    p->showing = false;
 }

@@ -1,20 +1,17 @@
-// One line on a terminal's standard error that says how far the sweep is.
+// How far the sweep is, for the line of os/activity.h.
 #pragma once
 
 #include "base/text.h"
 
 typedef struct {
-    bool enabled, showing;
     int64_t total, done;
     int64_t timed; // points that took time: not skipped, not resumed
     double ahead;  // early rounds of the points not yet done, in whole points' worth of time
     int64_t round; // while an early round is under way, else 0
     const char *benchmark;
     char best[48]; // the figure that leads a search, or empty
-    int64_t started_ns, drawn_ns;
+    int64_t started_ns;
 } progress;
 
-progress progress_for(int64_t total, bool quiet);
-void progress_show(progress *p, const char *activity);
-// Call before anything else is printed.
-void progress_hide(progress *p);
+progress progress_for(int64_t total);
+void progress_show(const progress *p, const char *activity);

@@ -12,7 +12,7 @@ typedef enum {
     MESSAGE_OUTCOME,  // outcome
     MESSAGE_PLATFORM, // lines: the name of the one being listed
     MESSAGE_DEVICE,   // device
-    MESSAGE_DONE,     // nothing: a listing or a visit is complete
+    MESSAGE_DONE,     // nothing: a listing or a preparation is complete
     MESSAGE_KIND_COUNT
 } message_kind;
 

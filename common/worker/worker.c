@@ -139,15 +139,15 @@ static void visit_point(worker *w, const request *r) {
                           : prepare_by_rehearsal(&w->session, &w->planned, &w->taken.first_ns);
         plan_free(&w->planned);
     }
-    if (w->measured.status != STATUS_OK) {
-        tell(w, MESSAGE_OUTCOME, &w->measured, sizeof w->measured);
-        return;
-    }
-    if (w->kept_count < COUNT_OF(w->kept)) {
+    if (w->measured.status == STATUS_OK && w->kept_count < COUNT_OF(w->kept)) {
         w->kept[w->kept_count++] = (kept_samples){hash_of(r), w->taken};
         w->taken = (harvest){0};
     }
-    tell(w, MESSAGE_DONE, "", 0);
+    if (w->measured.status == STATUS_OK && r->kind != REQUEST_VISIT) {
+        tell(w, MESSAGE_DONE, "", 0);
+    } else {
+        tell(w, MESSAGE_OUTCOME, &w->measured, sizeof w->measured);
+    }
 }
 
 void worker_serve(worker *w, const request *r) {

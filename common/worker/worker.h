@@ -16,11 +16,11 @@ typedef struct {
 
 typedef enum {
     REQUEST_LIST,    // answered by platforms and devices, then MESSAGE_DONE
-    REQUEST_VISIT,   // keeps some samples of a point: MESSAGE_DONE, or the outcome of a failure
+    REQUEST_VISIT,   // keeps some samples of a point, and is answered by their outcome
     REQUEST_MEASURE, // answered by an outcome, which includes the samples of this worker's visits
     REQUEST_KEEP,    // the same, but a point that is ok stays set up
     REQUEST_RELEASE, // of a kept point: answered by the outcome of checking it again
-    // For builders; see measure/preparation.h. Both are answered as a visit is.
+    // For builders; see measure/preparation.h. Answered by MESSAGE_DONE, or by a failure.
     REQUEST_BUILD,
     REQUEST_REHEARSE,
     REQUEST_END, // of a worker process: not answered

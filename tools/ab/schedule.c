@@ -4,15 +4,17 @@
 
 #include "sweep/order.h"
 
-void schedule_add_side(schedule *s, size_t side, const job *j, size_t sweep_count, row_maker *rows,
-                       int64_t repeats) {
+void schedule_add_side(schedule *s, size_t side, const job *j, size_t sweep_count,
+                       const run_facts *facts, int64_t repeats) {
     if (j->points > MOST_TURNS) {
         die(EXIT_BAD_INPUT, "the limit is %d points on a device: shorten the lists.", MOST_TURNS);
     }
     strategy *const order = every_point(j->sweeps, sweep_count, 1);
     for (choice c; order->next(order, &c);) {
         plan planned = plan_make(&j->sweeps[c.sweep], c.index);
-        const result *const row = row_begin(rows, &planned, 1);
+        point_row made;
+        row_open(&made, facts, NULL, &planned, 1);
+        const result *const row = &made.record;
         const size_t known = s->points.count;
         const size_t at = numbering_of(&s->points, result_point_hash(row));
         if (at == known) {
@@ -22,6 +24,7 @@ void schedule_add_side(schedule *s, size_t side, const job *j, size_t sweep_coun
         s->turns[at].choices[side] = c;
         s->turns[at].has[side] = true;
         s->device_of_b = side == SIDE_B ? result_device_hash(row) : 0;
+        row_close(&made);
         plan_free(&planned);
     }
     order->close(order);

@@ -1,11 +1,13 @@
 // The points of one device, matched between the sides, with the repeats that each has and wants.
 #pragma once
 
-#include "ab/side.h"
 #include "base/numbering.h"
 #include "job/job.h"
 #include "job/row.h"
 #include "search/strategy.h"
+
+// The two environments that are compared.
+enum { SIDE_A, SIDE_B, SIDE_COUNT };
 
 #define MOST_TURNS 500000
 
@@ -24,8 +26,8 @@ typedef struct {
 } schedule;
 
 // Adds the points of one side's job, each wanting `repeats`. Ends the program past MOST_TURNS.
-void schedule_add_side(schedule *s, size_t side, const job *j, size_t sweep_count, row_maker *rows,
-                       int64_t repeats);
+void schedule_add_side(schedule *s, size_t side, const job *j, size_t sweep_count,
+                       const run_facts *facts, int64_t repeats);
 void schedule_free(schedule *s);
 
 // Does nothing for a row of another device.

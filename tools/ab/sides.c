@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ab/schedule.h"
 #include "compare/verdict.h"
 #include "job/turns.h"
+#include "os/activity.h"
 #include "run/pass.h"
 
 #include "ab_benchmarks.inc" // EVERY_BENCHMARK and SUITE, which end with NULL
@@ -48,7 +48,7 @@ static void refuse_what_cannot_alternate(const settings *s) {
                     "compare the winner"},
         {s->build_jobs > 1, "--build-jobs: each side compiles in its own turn"},
         {s->in_process, "--in-process: each side needs a process of its own"},
-        {s->dry_run || s->emit_source, "an option that runs nothing"},
+        {settings_run_nothing(s), "an option that runs nothing"},
         {s->style.format != FORMAT_DEFAULT || s->style.columns.count > 0 || s->style.no_header,
          "--format, --columns or --no-header after --. Put them before it"},
     };
@@ -72,27 +72,15 @@ sides *sides_parse(int argc, char **argv, int first) {
     return s;
 }
 
-static job_list jobs_of_side(const sides *s, size_t side) {
+static job_list jobs_of_side(sides *s, size_t side) {
     static const char *const NAMES[SIDE_COUNT] = {"clsweep ab: side a", "clsweep ab: side b"};
-    static const char CHOICE[] = "CLSWEEP_DEVICE=";
-    settings own = s->settings;
-    own.environment = s->asked->environments[side];
-    own.devices = (string_list){0};
-    for (size_t i = 0; i < s->settings.devices.count; i++) {
-        string_list_add(&own.devices, s->settings.devices.items[i]);
-    }
-    for (size_t i = own.environment.count; i-- > 0 && own.devices.count == 0;) {
-        if (strncmp(own.environment.items[i], CHOICE, strlen(CHOICE)) == 0) {
-            string_list_add(&own.devices, own.environment.items[i] + strlen(CHOICE));
-        }
-    }
     program_start(NAMES[side]);
-    const device_list devices =
-        settings_need_a_device(&own) ? settings_devices(&own) : (device_list){0};
+    const device_list devices = settings_need_a_device(&s->settings)
+                                    ? settings_devices(&s->settings, &s->asked->environments[side])
+                                    : (device_list){0};
     program_start("clsweep ab");
     const job_list jobs = jobs_make(&s->settings, &devices);
     free(devices.items);
-    string_list_free(&own.devices);
     return jobs;
 }
 
@@ -112,6 +100,7 @@ void sides_open(sides *s, sides_request *asked) {
             strerror(errno));
     }
     os_catch_signals();
+    activity_allow(!asked->quiet);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         s->jobs[side] = jobs_of_side(s, side);
     }
@@ -124,7 +113,7 @@ void sides_open(sides *s, sides_request *asked) {
     for (size_t place = 0; place < s->jobs->count; place++) {
         for (size_t side = 0; side < SIDE_COUNT; side++) {
             schedule_add_side(&s->schedules[place], side, &s->jobs[side].items[place],
-                              shared->benchmark_count, &s->all.rows, first_look);
+                              shared->benchmark_count, &s->all.facts, first_look);
         }
     }
 }
@@ -135,43 +124,21 @@ void sides_ask_for(sides *s, const result *row, int64_t repeats) {
     }
 }
 
-// The strategy of a pass that is told each point.
-typedef struct {
-    strategy base;
-    const choice *waiting;
-    bool was_ok;
-} told;
-
-static bool next_told(strategy *self, choice *out) {
-    told *const t = (told *)self;
-    const choice *const waiting = t->waiting;
-    t->waiting = NULL;
-    *out = waiting ? *waiting : (choice){0};
-    return waiting;
-}
-
-static void observe_told(strategy *self, choice tried, const result *row) {
-    (void)tried;
-    ((told *)self)->was_ok = row->status == STATUS_OK;
-}
-
-static void close_told(strategy *self) {
-    (void)self;
+static bool is_ok_on(pass *p, choice c) {
+    pending_point due;
+    pending_open(&due, p, c);
+    const bool ok = pass_measure(p, &due, NULL).status == STATUS_OK;
+    pending_close(&due);
+    return ok;
 }
 
 static void take_turns(sides *s, pass *passes, turn *t, size_t first_side) {
     bool both_ok = true;
     t->repeats++;
-    for (size_t i = 0; i < SIDE_COUNT; i++) {
+    for (size_t i = 0; i < SIDE_COUNT && !supervisor_must_stop(&s->all); i++) {
         const size_t side = (first_side + i) % SIDE_COUNT;
-        told *const order = (told *)passes[side].order;
         t->choices[side].repeat = t->repeats;
-        order->waiting = t->has[side] ? &t->choices[side] : NULL;
-        order->was_ok = false;
-        text_clear(&s->all.rows.label);
-        text_add(&s->all.rows.label, LABELS[side]);
-        pass_step(&passes[side]);
-        both_ok &= order->was_ok;
+        both_ok &= t->has[side] && is_ok_on(&passes[side], t->choices[side]);
     }
     // No repeat can make up for a failure, nor give a verdict to a point that one side lacks.
     t->wanted = both_ok ? t->wanted : t->repeats;
@@ -185,11 +152,10 @@ static bool repeat_once(sides *s, size_t place, int64_t deadline_ns) {
         const device_info *const device = &s->jobs[SIDE_A].items[place].device;
         const int lock = s->settings.no_lock ? -1 : take_turn(device, s->asked->quiet);
         pass passes[SIDE_COUNT];
-        told orders[SIDE_COUNT];
         for (size_t side = 0; side < SIDE_COUNT; side++) {
-            orders[side] = (told){{next_told, observe_told, close_told}};
-            pass_open(&passes[side], &s->all, &s->jobs[side].items[place], &orders[side].base);
-            passes[side].link.launch.environment = &s->asked->environments[side];
+            pass_open(
+                &passes[side], &s->all, &s->jobs[side].items[place],
+                (pass_terms){.label = LABELS[side], .environment = &s->asked->environments[side]});
         }
         for (size_t i = 0; i < count && !supervisor_must_stop(&s->all) && os_now_ns() < deadline_ns;
              i++) {
@@ -212,7 +178,7 @@ bool sides_measure(sides *s, int64_t deadline_ns) {
         rows += SIDE_COUNT * schedule_repeats_left(&s->schedules[place]);
     }
     fseek(s->settings.results, 0, SEEK_END);
-    s->all.progress = progress_for(rows, s->asked->quiet);
+    s->all.progress = progress_for(rows);
     for (bool any = true; any;) {
         any = false;
         for (size_t place = 0; place < s->jobs->count; place++) {

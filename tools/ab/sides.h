@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "ab/side.h"
+#include "ab/schedule.h"
 #include "record/result.h"
 
 typedef struct {
