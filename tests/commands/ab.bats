@@ -63,6 +63,7 @@ ab() {
         contains "$output" "$1"
     }
     refused "--b NAME=VALUE" -- fill
+    refused "an option that runs nothing" --b X=1 -- fill --emit-c
     refused "NAME=VALUE" --b new -- fill
     refused "after --" --b X=1 fill
     refused "'hold' is no benchmark" --b X=1 -- hold

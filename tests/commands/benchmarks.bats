@@ -22,6 +22,7 @@ where() {
         $median_ns <= $ci_high_ns && $median_ns <= $p95_ns && $min_ns > 0 && $samples >= 3)' command)" ""
     # shellcheck disable=SC2016
     prints_nothing where suite.csv 'is_not_empty($gb_per_s) && abs($gb_per_s * $median_ns / $bytes_moved - 1) > 0.001' command
+    # shellcheck disable=SC2016
     prints_nothing awk -F, '$15 ~ /\.[0-9][0-9][0-9]$|inf|nan/' suite.csv
 }
 

@@ -11,6 +11,7 @@ judge_run() {
     local call found
     call=$(awk '$2 == "fail" { print $3 }' faults/fired)
     echo "$call failed"
+    # shellcheck disable=SC2016
     prints_nothing awk '{ n[$1] += $2 } END { for (k in n) if (n[k]) print k, n[k] }' faults/ledger || return
     if [[ ! -e out.csv ]]; then # the only device could not be listed
         same "$1" 3 && contains "$(<stderr)" "$call failed with CL_OUT_OF_RESOURCES"

@@ -55,7 +55,7 @@ load faults
 }
 
 @test "two tiles with one name and bus are two devices" {
-    export POCL_DEVICES="pthread pthread"
+    local -x POCL_DEVICES="pthread pthread"
     faulty 0 "no-profiling; pci-bus=7" "${FILL[@]}" --samples 1 -d 0
     "${FILL[@]}" --samples 1 -o out.csv --resume -q
     same "$(distinct out.csv device_bus) $(list device_part)" "pci-0000:07:00.0 0 1"
@@ -66,4 +66,12 @@ load faults
     taskset -c "$(taskset -pc $$ | grep -oE '[0-9]+$')" \
         clsweep-square --variant host-threads --size 4K --samples 1 -q -o out.csv
     same "$(list host_threads)" 1
+}
+
+@test "hold takes the first GPU" {
+    local -x POCL_DEVICES="pthread pthread pthread"
+    faulty 0 "no-profiling; device-type=4" "${HOLD[@]}"
+    same "$(list device_index)" 0
+    faulty 0 "no-profiling; device-type=4 device=1; device-type=4 device=2" "${HOLD[@]}"
+    same "$(list device_index)" 1
 }

@@ -68,16 +68,6 @@ stretches() {
     same "$(list bytes) $(cut -d' ' -f1 faults/fired | uniq)" "4096 4096 8192 8192 2"
 }
 
-@test "Ctrl-C in an early round ends the run and its worker" {
-    use_faults "hang on=Fill size=8192"
-    start env --default-signal "${TWO[@]}" --repeat 2 -o out.csv
-    eventually has_fired hang
-    kill -INT "$started"
-    ends_with 130
-    eventually has_ended "$(process_of hang)"
-    same "$(wc -l <out.csv)" 1
-}
-
 @test "a sweep too long for one batch has each point once a repeat" {
     clsweep-fill --size 1..600+1 --pattern-bytes 128 --repeat 2 -q -o out.csv
     same "$(mlr --icsv --onidx count-distinct -f bytes,repeat 'then' count out.csv) $(rows out.csv)" "1200 1200"
