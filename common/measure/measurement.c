@@ -278,6 +278,13 @@ void measurement_begin(measurement *m, session *on, const plan *planned, const s
     taken->build_ns = taken->count > 0 ? taken->build_ns : s->build_ns;
 }
 
+int64_t measurement_probe(measurement *m) {
+    session_enter(m->t.cl.session, PHASE_WARM_UP);
+    const sample taken = run_once(m, false);
+    m->taken->first_ns = m->taken->first_ns > 0 ? m->taken->first_ns : taken.wall_ns;
+    return taken.event_ns > 0 && !m->t.planned->host_timed ? taken.event_ns : taken.wall_ns;
+}
+
 outcome measurement_visit(measurement *m, int64_t round) {
     const scope *const s = &m->t.cl;
     warm_up(m);

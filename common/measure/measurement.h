@@ -19,6 +19,9 @@ typedef struct {
 void measurement_begin(measurement *m, session *on, const plan *planned, const sampling *rule,
                        harvest *taken);
 
+// One checked run that is no sample. Returns its time, by the clock that the point would use.
+int64_t measurement_probe(measurement *m);
+
 // Samples until the point has the share of the default budget that is due by this round, from 1 to
 // ROUNDS - 1. The outcome has the figures so far.
 outcome measurement_visit(measurement *m, int64_t round);
