@@ -14,11 +14,6 @@ static bool read_stamp(cl_event event, cl_profiling_info name, int64_t *stamp) {
     return code == CL_SUCCESS;
 }
 
-static bool fits_within(const scope *s, int64_t event_ns, int64_t wall_ns) {
-    const int64_t tick_ns = MIN(s->session->device->timer_resolution_ns, MILLISECOND);
-    return event_ns <= wall_ns + wall_ns / 50 + 2 * tick_ns + 2 * MICROSECOND;
-}
-
 event_times clock_read(scope *s, int64_t wall_ns) {
     event_times times = {.first_start_ns = INT64_MAX, .queued_ns = ABSENT};
     if (!scope_ok(s) || s->event_count == 0 || !s->session->profiling) {
@@ -42,108 +37,75 @@ event_times clock_read(scope *s, int64_t wall_ns) {
         times.last_end_ns = MAX(times.last_end_ns, end);
         times.busy_ns = saturating_sum(times.busy_ns, end - start);
     }
-    times.sound = fits_within(s, times.last_end_ns - times.first_start_ns, wall_ns);
+    times.sound = event_fits_within(times.last_end_ns - times.first_start_ns, wall_ns,
+                                    s->session->device->timer_resolution_ns);
     return times;
 }
 
-// A command whose length grows with `work`.
+// The work of the clock's test: rounds of one work-item's loop, or bytes to write.
+enum { ROUNDS_PER_WORK = 256, BYTES_PER_WORK = 1024 };
+
 typedef struct {
-    unsigned kind;
+    scope *s;
     kernel spin;
     buffer *target;
     const void *source;
-    int64_t most_work;
-} probe;
+} test_commands;
 
-static probe probe_for(scope *s, unsigned kind) {
-    if (kind == COMMANDS_TRANSFER) {
-        const int64_t bytes = ring_most_bytes(s->session->device) / RING_SLOTS;
-        buffer *const target = buffer_acquire(s, MEMORY_DEVICE, bytes, NULL);
-        return (probe){kind, {0}, target, ring_memory(s, bytes), 4096};
-    }
-    const work_shape one_item = {1, {1}, {1}};
-    probe p = {kind, kernel_build(s, clock_cl, "", "clsweep_spin", one_item),
-               buffer_acquire(s, MEMORY_DEVICE, 4, NULL), NULL, 1 << 22};
-    kernel_add_buffer(s, &p.spin, p.target);
-    return p;
-}
-
-static event_times time_probe(scope *s, const probe *p, int64_t work, int64_t *wall_ns) {
-    kernel spin = p->spin;
-    if (p->kind == COMMANDS_KERNEL) {
-        kernel_add_value(s, &spin, &(cl_uint){(cl_uint)work * 256}, sizeof(cl_uint));
-    }
-    const int64_t start = os_now_ns();
-    if (p->kind == COMMANDS_KERNEL) {
-        kernel_launch(s, &spin, scope_event(s));
-    }
-    for (int64_t i = 0; p->kind == COMMANDS_TRANSFER && i < work && scope_ok(s); i++) {
-        enqueue_write(s, 0, whole(p->target), p->source, scope_event(s));
-    }
+static timed_work await_work(scope *s, int64_t before_ns) {
     scope_await_events(s);
-    *wall_ns = os_now_ns() - start;
-    const event_times times = clock_read(s, *wall_ns);
+    timed_work t = {.before_ns = before_ns, .after_ns = os_now_ns()};
+    t.events = clock_read(s, t.after_ns - t.before_ns);
     scope_drop_events(s);
     session_step(s->session);
-    return times;
+    return t;
 }
 
-// Commands that together claim more time than there was may only have overlapped. One command
-// cannot, so a fast clock shows as soon as the host does not delay one.
-static bool single_commands_are_sound(scope *s, const probe *p) {
-    bool sound = true;
-    for (int i = 0; i < 32 && sound; i++) {
-        int64_t wall_ns = 0;
-        sound = time_probe(s, p, 1, &wall_ns).sound;
-    }
-    return sound;
+static timed_work time_spin(void *context, int64_t work) {
+    const test_commands *const c = context;
+    kernel spin = c->spin;
+    kernel_add_value(c->s, &spin, &(cl_uint){(cl_uint)work * ROUNDS_PER_WORK}, sizeof(cl_uint));
+    const int64_t before_ns = os_now_ns();
+    kernel_launch(c->s, &spin, scope_event(c->s));
+    return await_work(c->s, before_ns);
 }
 
-// On a shorter command, the host's own costs could make up for a clock that runs too fast.
-static int64_t telling_beside(int64_t overhead_ns) {
-    return MIN(MAX(MILLISECOND, 5 * overhead_ns), SECOND);
-}
-
-// How long a command must be for the host's own costs to be a small part of it.
-static int64_t long_beside(int64_t overhead_ns) {
-    return MIN(MAX(100 * MILLISECOND, 10 * overhead_ns), 2 * SECOND);
-}
-
-// A busy host only ever makes the wall time longer. So two commands on which the clocks agree
-// acquit the event clock, and only five long ones in a row on which they do not convict it. The
-// two differ in length, because a delay can make up for a fast clock at one length only.
-static bool judge(scope *s, const probe *p) {
-    int64_t wall_ns = 0;
-    int64_t overhead_ns = INT64_MAX;
-    event_times times = {0};
-    for (int i = 0; i < 3; i++) {
-        times = time_probe(s, p, 1, &wall_ns);
-        overhead_ns = MIN(overhead_ns, wall_ns);
-    }
-    const int64_t first_end_ns = times.last_end_ns;
-    int64_t long_ns = long_beside(overhead_ns);
-    int agreements = 0;
-    int disagreements = 0;
-    for (int64_t work = 2;
-         work <= p->most_work && times.sound && agreements < 2 && disagreements < 5;) {
-        times = time_probe(s, p, work, &wall_ns);
-        if (wall_ns > 20 * MILLISECOND && times.last_end_ns <= first_end_ns) {
-            return false; // it stands still
+static timed_work time_writes(void *context, int64_t work) {
+    const test_commands *const c = context;
+    const int64_t before_ns = os_now_ns();
+    span to = whole(c->target);
+    for (int64_t left = work * BYTES_PER_WORK; left > 0 && scope_ok(c->s); left -= to.bytes) {
+        to.bytes = MIN(to.bytes, left);
+        enqueue_write(c->s, 0, to, c->source, scope_event(c->s));
+        // A series that began only once it was all enqueued would look like a slow clock.
+        if (c->s->event_count == 1 && left > to.bytes) {
+            session_flush(c->s, 0);
         }
-        if (!fits_within(s, times.busy_ns, wall_ns) && !single_commands_are_sound(s, p)) {
-            return false;
-        }
-        const bool agrees = (double)times.busy_ns >= 0.75 * (double)wall_ns;
-        if (wall_ns >= (agrees ? telling_beside(overhead_ns) : long_ns)) {
-            time_probe(s, p, 1, &overhead_ns); // the host may have become busy since
-            long_ns = MAX(long_ns, long_beside(overhead_ns));
-        }
-        agreements += agrees && wall_ns >= telling_beside(overhead_ns);
-        disagreements = !agrees && wall_ns >= long_ns ? disagreements + 1 : 0;
-        work *= wall_ns < 2 * long_ns ? 2 : 1;
     }
+    return await_work(c->s, before_ns);
+}
+
+static bool keeps_time(scope *s, unsigned kind) {
+    test_commands c = {.s = s};
+    clock_probe probe = {.context = &c, .tick_ns = s->session->device->timer_resolution_ns};
+    if (kind == COMMANDS_TRANSFER) {
+        const int64_t bytes = ring_most_bytes(s->session->device) / RING_SLOTS;
+        c.target = buffer_acquire(s, MEMORY_DEVICE, bytes, NULL);
+        c.source = ring_memory(s, bytes);
+        probe.run = time_writes;
+        probe.most_single_work = MAX(1, bytes / BYTES_PER_WORK);
+        probe.most_work = 4096 * probe.most_single_work;
+    } else {
+        const work_shape one_item = {.dimensions = 1, .global = {1}, .local = {1}};
+        c.spin = kernel_build(s, clock_cl, "", "clsweep_spin", one_item);
+        kernel_add_buffer(s, &c.spin, buffer_acquire(s, MEMORY_DEVICE, 4, NULL));
+        probe.run = time_spin;
+        probe.most_work = probe.most_single_work = 1 << 22;
+    }
+    const timekeeping found = timekeeping_of(&probe);
+    const int64_t long_ns = MAX(100 * MILLISECOND, 10 * found.longest_delay_ns);
     s->session->long_run_ns = MAX(s->session->long_run_ns, long_ns);
-    return times.sound && disagreements < 5 && times.last_end_ns > first_end_ns;
+    return found.keeps_time;
 }
 
 clock_verdict clock_judge(scope *s, unsigned kinds) {
@@ -154,11 +116,7 @@ clock_verdict clock_judge(scope *s, unsigned kinds) {
         }
         session_enter(self, PHASE_CLOCK);
         scope own = {.session = self};
-        bool sound = self->profiling;
-        if (sound) {
-            const probe p = probe_for(&own, kind);
-            sound = judge(&own, &p);
-        }
+        const bool sound = self->profiling && keeps_time(&own, kind);
         scope_close(&own);
         if (own.out_of_memory) {
             buffers_release_idle(s);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The event clock is believed only when it keeps time, and doubtful figures say so.
+# unit/timekeeping_test.c tries the judge on busy hosts. Here, imitated time keeps the host quiet.
 # shellcheck disable=SC2154 # `run` sets $stderr
 
 load common
@@ -10,7 +11,7 @@ TRANSFERS=on=Buffer
 
 # clocks_are "FILL_CLOCK MEMSET_CLOCK" RULES: a transfer and a kernel, in one worker.
 clocks_are() {
-    faulty 0 "$2" clsweep run fill memset --variant fill,blocked "${SHAPE[@]}" --data constant \
+    faulty 0 "$2; slowdown=20" clsweep run fill memset --variant fill,blocked "${SHAPE[@]}" --data constant \
         --pattern-bytes 4 --samples 3
     mlr --icsv --ocsv sort -f benchmark out.csv >sorted.csv
     same "$(list clock sorted.csv)" "$1"
@@ -39,80 +40,38 @@ each_kind_is_caught() {
 }
 
 @test "fake stamps: 0 1 2 3, all zero, and standing still" {
-    each_kind_is_caught fake-stamps
+    clocks_are "host host" fake-stamps
     clocks_are "host host" fake-stamps=0
     clocks_are "host host" fake-stamps=123456789
 }
 
 @test "stamps out of order, always or only after the check" {
-    each_kind_is_caught swap-stamps
+    clocks_are "host host" swap-stamps
     clocks_are "host event" "swap-stamps on=FillBuffer"
 }
 
 @test "a clock that runs too fast" {
-    for factor in 2 42; do
-        each_kind_is_caught scale-clock=$factor
-        each_kind_is_caught scale-duration=$factor
-    done
+    each_kind_is_caught scale-clock=2
+    clocks_are "host host" scale-duration=2
 }
 
 @test "a clock that runs too slowly" {
-    each_kind_is_caught scale-clock=0.5
+    each_kind_is_caught scale-clock=0.95
     clocks_are "host host" scale-clock=0.0238
     clocks_are "host host" scale-duration=0.5
-    clocks_are "host host" scale-duration=0.0238
 }
 
 @test "host delays do not hide a clock that runs too fast" {
-    clocks_are "host host" "scale-duration=2; delay=3 on=WaitForEvents"
+    clocks_are "host host" "scale-duration=2; skip=3 on=WaitForEvents"
 }
 
-# One of these delays is just as long as the clock claims that one of the check's commands is.
-@test "nor do delays that begin in the middle of the check" {
-    for delay in 8 10 12 14; do
-        faulty 0 "scale-duration=2; delay=$delay on=WaitForEvents from=4" "${MEMSET[@]}" \
-            --variant blocked --samples 3
-        same "$(list clock)" host
-    done
-}
-
-# The check's fourth and fifth commands are short, but claim as much time as the host takes.
-@test "nor does a delay that makes up for it on two commands" {
-    local claim="lasts=15000000 on=NDRange kernel=clsweep_spin"
-    faulty 0 "$claim nth=4; $claim nth=5; scale-duration=2 on=NDRange from=6; \
-        delay=15 on=WaitForEvents from=4" "${MEMSET[@]}" --variant blocked --samples 3
-    same "$(list clock)" host
-}
-
-# The fifth wait is for the check's fourth and fifth writes. Each ends within it, but together
-# they claim more.
-LONG="lasts=290000000 on=WriteBuffer"
-LATE="delay=300 on=WaitForEvents"
-
-@test "a series of transfers does not hide a fast clock" {
-    faulty 0 "$LONG from=4; $LATE nth=5; $LATE nth=6" "${FILL[@]}" --samples 3
-    same "$(list clock)" host
-}
-
-@test "transfers that only overlap are not accused" {
-    faulty 0 "$LONG nth=4; $LONG nth=5; $LATE nth=5" "${FILL[@]}" --samples 3
-    same "$(list clock)" event
-}
-
-@test "a healthy clock is not accused, however the host is delayed" {
-    clocks_are "event event" mark
-    clocks_are "event event" "delay=15 on=WaitForEvents"
-    clocks_are "event event" "delay=120 on=WaitForEvents every=3"
-}
-
-@test "nor when the host becomes busy in the middle of the check" {
-    faulty 0 "delay=210 on=NDRange kernel=clsweep_spin from=4" "${MEMSET[@]}" --variant blocked \
-        --samples 3
-    same "$(list clock)" event
+@test "a late host gets a healthy clock neither accused nor tried with long commands" {
+    clocks_are "event event" "skip=15 on=WaitForEvents"
+    clocks_are "event event" "skip=250 on=WaitForEvents every=3; watchdog=400"
 }
 
 # Fills that take the host over 2 ms, so that any shorter event time is plausible.
-SLOW="delay=2 on=FillBuffer"
+SLOW="skip=2 on=FillBuffer"
 
 @test "steady, long samples carry no doubt but their size" {
     faulty 0 "$SLOW; lasts=500000 on=Fill" "${FILL[@]}" --samples 8
@@ -141,7 +100,7 @@ SLOW="delay=2 on=FillBuffer"
 }
 
 @test "drift is judged on a point that no cache speeds up, where there is one" {
-    faulty 0 "delay=2 on=NDRange; mark on=ReleaseKernel kernel=clsweep_barrier; \
+    faulty 0 "skip=2 on=NDRange; mark on=ReleaseKernel kernel=clsweep_barrier; \
         mark on=NDRange kernel=clsweep_store; lasts=500000 then on=NDRange" \
         clsweep run memset barrier --variant blocked,all-return,none-return,no-barrier \
         --size 64K --global 4096 --local 64 --width 1 --data constant --samples 6
