@@ -89,6 +89,19 @@ static int64_t usual_bytes(const plan *planned, bool small) {
     return MAX(1, effort_on(device, unit_bytes) * device->compute_units / size) * size;
 }
 
+// A run takes one lap at least. Where that would last too long, a default set gives way.
+static void plan_laps(plan *out, int64_t usual_items, int64_t item_bytes) {
+    point *const p = &out->p;
+    const int64_t lap_items = (p->size + item_bytes - 1) / item_bytes;
+    const bool gives_way = plan_may_resize(out);
+    plan_items_from(out, usual_items, gives_way && out->fit.items > 0 ? 1 : lap_items);
+    if (gives_way) {
+        out->leeway.first = MAX(p->local, 1);
+        out->leeway.usual = lap_items;
+        p->size = MIN(p->size, power_of_two_from(p->global * item_bytes + 1) / 2);
+    }
+}
+
 static void plan_point(plan *out) {
     point *const p = &out->p;
     if (!plan_width(out)) {
@@ -105,13 +118,13 @@ static void plan_point(plan *out) {
     // On a GPU, groups that stay long fall into step, and share their loads through a cache that
     // the set does not fit. Short ones cannot, but starting them would bound the first level.
     const bool small = p->size <= 256 * KIB;
-    const int64_t vectors = usual_bytes(out, small) / vector_bytes;
+    const int64_t vectors = MIN(usual_bytes(out, small) / vector_bytes, INT64_C(1) << 34);
     const int64_t each = effort_on(out->device, (effort){small ? 1024 : 16, 2048, 16});
     plan_repeats(out, each, (vectors + each - 1) / each, PARTS);
     if (out->skip.length > 0) {
         return;
     }
-    plan_items(out, (vectors + p->unroll - 1) / p->unroll);
+    plan_laps(out, (vectors + p->unroll - 1) / p->unroll, p->unroll * vector_bytes);
     plan_buffer(out, MEMORY_DEVICE, p->size);
     plan_buffer(out, MEMORY_DEVICE, 4 * p->global);
     out->bytes_moved = saturating_product(p->global, p->unroll * vector_bytes);

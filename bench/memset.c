@@ -74,6 +74,9 @@ static bool configure(sweep_request *request, const string_list *operands, text 
 static void plan_point(plan *out) {
     plan_device_side_only(out);
     plan_shape(out, 1, false);
+    if (out->p.data == DATA_RANDOM) {
+        plan_room_to_grow(out, GIB); // the summary's figure
+    }
     out->notes |= unroll_loops(&out->p, MOST_STORES) ? NOTE_LOOPED : 0;
 }
 

@@ -81,6 +81,7 @@ static void plan_point(plan *out) {
     p->data = DATA_RANDOM;
     plan_device_side_only(out);
     plan_shape(out, p->variant == READ ? 1 : p->variant == COPY ? 2 : 3, false);
+    plan_room_to_grow(out, p->variant == READ ? 4 * GIB : GIB);
     out->notes |= unroll_loops(p, MOST_LOADING_STEPS) ? NOTE_LOOPED : 0;
     if (p->variant == TRIAD) {
         plan_exact_floats(out);

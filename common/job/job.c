@@ -10,6 +10,17 @@
 
 #define MOST_COMBINATIONS (INT64_C(1) << 62)
 
+plan job_plan(const job *j, size_t sweep_index, int64_t index) {
+    plan planned = plan_make(&j->sweeps[sweep_index], index);
+    const fitting fit = fits_find(&j->fits, sweep_index, index);
+    if (!fitting_changes(fit)) {
+        return planned;
+    }
+    const plan fitted = plan_fit(&planned, fit);
+    plan_free(&planned);
+    return fitted;
+}
+
 int64_t rows_of_a_search(const settings *s, const sweep *from) {
     const int64_t tries = MIN(s->max_points, from->count / MAX(sweep_count_problems(from), 1));
     return tries + (tries > 1 ? MIN(tries, MOST_LEADERS) * FEWEST_TURNS : 0);
@@ -87,6 +98,7 @@ void jobs_free(job_list *jobs, const settings *s) {
         }
         findings_free(&jobs->items[i].found);
         text_free(&jobs->items[i].winners);
+        fits_free(&jobs->items[i].fits);
         editions_free(&jobs->items[i].judged);
     }
     free(jobs->items);

@@ -5,12 +5,14 @@
 #include "options/settings.h"
 #include "summary/findings.h"
 #include "sweep/plan.h"
+#include "worker/fits.h"
 
 typedef struct {
     device_info device;
     sweep sweeps[MOST_BENCHMARKS]; // in the order of the settings; some may be empty
     int64_t points;
     findings found;
+    fit_table fits;
     editions judged;
     text winners; // the lines that end its searches
     int timeouts_in_a_row;
@@ -24,6 +26,9 @@ typedef struct {
     size_t count;
     int64_t rows; // over all repeats
 } job_list;
+
+// The plan of a point as it last ran, or as it is planned if it has not.
+plan job_plan(const job *j, size_t sweep_index, int64_t index);
 
 // About how many rows a search of one of the sweep's problems gives.
 int64_t rows_of_a_search(const settings *s, const sweep *from);

@@ -118,7 +118,7 @@ unsigned char *buffer_memory(const buffer *b) {
 void buffers_release_idle(scope *s) {
     for (buffer **link = &s->session->buffers; *link;) {
         buffer *const b = *link;
-        if (b->in_use) {
+        if (b->in_use || b->is_spared) {
             link = &b->next;
         } else {
             *link = b->next;
@@ -133,6 +133,12 @@ static void give_back(scope *s, void *resource) {
         buffer_unmap(s, b);
     }
     b->in_use = false;
+}
+
+void buffers_spare(session *on, int64_t bytes) {
+    for (buffer *b = on->buffers; b; b = b->next) {
+        b->is_spared = b->bytes > bytes;
+    }
 }
 
 buffer *buffer_acquire(scope *s, memory_kind kind, int64_t bytes, const pattern *wanted) {

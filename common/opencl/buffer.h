@@ -14,7 +14,7 @@ struct buffer {
     void *mapped;          // the open mapping, if any
     uint64_t contents;     // pattern_identity of an input, else 0
     variable *traced;      // in a rehearsal
-    bool in_use;
+    bool in_use, is_spared;
     buffer *next;
 };
 
@@ -28,6 +28,8 @@ typedef struct {
 // Never NULL, even on failure.
 buffer *buffer_acquire(scope *s, memory_kind kind, int64_t bytes, const pattern *wanted);
 void buffers_release_idle(scope *s);
+// Until the next call, those of its present buffers that have over `bytes` are not released.
+void buffers_spare(session *on, int64_t bytes);
 
 // A buffer that the caller must destroy.
 buffer *buffer_create(scope *s, memory_kind kind, int64_t bytes, const pattern *wanted);

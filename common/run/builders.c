@@ -121,8 +121,8 @@ static int64_t count_that_fits(const builders *b, const plan *planned) {
 }
 
 builder *builders_assign(builders *b, const plan *planned, request r) {
-    const int64_t fitting = b->at_work ? count_that_fits(b, planned) : INT64_MAX;
-    b->limit = fitting < 2 ? 0 : MIN(b->limit, (size_t)fitting);
+    const int64_t room = b->at_work ? count_that_fits(b, planned) : INT64_MAX;
+    b->limit = room < 2 ? 0 : MIN(b->limit, (size_t)room);
     b->needs_host |= planned->host_timed;
     const uint64_t program = b->at_work && b->limit > 0 ? program_of(planned) : 0;
     // A processor's driver compiles again for each work-group size, so it gains from every point.

@@ -1,5 +1,7 @@
 #include "run/pass.h"
 
+#include <string.h>
+
 #include "os/activity.h"
 
 enum { MOST_TIMEOUTS_IN_A_ROW = 3 };
@@ -19,6 +21,7 @@ void pass_open(pass *p, supervisor *all, job *j, pass_terms terms) {
     *p = (pass){.all = all, .job = j, .terms = terms};
     p->link = settings_link(all->settings, terms.environment);
     p->link.work.device = j->device;
+    p->link.fits = &j->fits;
     p->link.on_progress = show_progress;
     p->link.on_lines = show_lines;
     p->link.context = &all->progress;
@@ -26,7 +29,7 @@ void pass_open(pass *p, supervisor *all, job *j, pass_terms terms) {
 
 void pending_open(pending_point *out, const pass *p, choice c) {
     out->chosen = c;
-    out->planned = plan_make(&p->job->sweeps[c.sweep], c.index);
+    out->planned = job_plan(p->job, c.sweep, c.index);
     row_open(&out->row, &p->all->facts, p->terms.label, &out->planned, c.repeat);
 }
 
@@ -45,6 +48,14 @@ request pass_request(const pass *p, request_kind kind, choice c) {
 
 static const result *record(pass *p, pending_point *due, const outcome *o, const sample *samples,
                             size_t sample_count) {
+    const choice c = due->chosen;
+    if (fitting_changes(fits_find(&p->job->fits, c.sweep, c.index))) {
+        char started[sizeof due->row.started];
+        memcpy(started, due->row.started, sizeof started);
+        pending_close(due);
+        pending_open(due, p, c);
+        memcpy(due->row.started, started, sizeof started);
+    }
     const result *const row = row_finish(&due->row, o);
     supervisor_record(p->all, p->job, &p->job->sweeps[due->chosen.sweep], row, samples,
                       sample_count);

@@ -107,8 +107,8 @@ static void close_problem(searcher *s) {
     const sweep *const from = t->problem.from;
     const int64_t finished = (int64_t)t->contest.numbers.count; // fewer after an interruption
     if (finished > 0) {
-        const search_report v = {from, contest_result(&t->contest), t->unit, t->reference_merit,
-                                 finished};
+        const search_report v = {
+            from, contest_result(&t->contest), t->unit, t->reference_merit, finished, s->job};
         winners_add(&s->job->winners, &v);
     } else if (t->exhausted && !os_caught_signal()) {
         activity_hide();
@@ -200,7 +200,7 @@ static int64_t slow_ns(const strategy *self, choice c) {
         return 0;
     }
     // A merit is work in a nanosecond.
-    plan planned = plan_make(s->now.problem.from, c.index);
+    plan planned = job_plan(s->job, c.sweep, c.index);
     const double ns = FAR_SLOWER * work_of(&planned) / best;
     plan_free(&planned);
     return (int64_t)fmin(ns, 9e18);

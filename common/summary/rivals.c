@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "record/fitting.h"
+
 int order_figures(const result *a, const result *b) {
     const int partial = ORDER(result_has_note(a, "partial"), result_has_note(b, "partial"));
     if (partial != 0) {
@@ -49,7 +51,10 @@ bool is_reference(const result *row) {
 
 void params_join_shown(text *out, const char *separator, const result *row) {
     string_list words = {0};
-    string_list_split(&words, row->params, " ");
+    text own = {0};
+    text_add_bytes(&own, row->params, params_own_length(row->params));
+    string_list_split(&words, text_string(&own), " ");
+    text_free(&own);
     for (size_t i = 0; i < words.count; i++) {
         if (strncmp(words.items[i], "problem=", strlen("problem=")) != 0) {
             text_join(out, separator, words.items[i]);

@@ -43,6 +43,11 @@ axis_word memory_name(int64_t kind) {
     return axis_spell(&AXES[AXIS_MEMORY], kind);
 }
 
+int64_t axis_most_local(const device_info *device) {
+    const int64_t side = device->max_local_per_dimension[0];
+    return side > 0 ? MIN(device->max_local, side) : device->max_local;
+}
+
 list_rules axis_rules(const axis *a, const device_info *device, int64_t large_bytes) {
     return (list_rules){
         .least = a->least,
@@ -50,6 +55,6 @@ list_rules axis_rules(const axis *a, const device_info *device, int64_t large_by
         .words = a->words,
         .large = a->counts == COUNTS_BYTES ? large_bytes : 0,
         .whole = a->counts == COUNTS_BYTES ? MIN(device->memory_bytes, a->most / 16) : 0,
-        .most_local = a->counts == COUNTS_GROUP ? MAX(device->max_local, 1) : 0,
+        .most_local = a->counts == COUNTS_GROUP ? MAX(axis_most_local(device), 1) : 0,
     };
 }

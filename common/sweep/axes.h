@@ -37,6 +37,7 @@ typedef struct {
             int64_t own[MOST_OWN_AXES];
         };
     };
+    axis_set defaults; // of the shared axes, those that the user did not give
 } point;
 
 // A LIST for each axis, or NULL.
@@ -79,6 +80,9 @@ typedef struct {
 } axis_word;
 axis_word axis_spell(const axis *a, int64_t value);
 axis_word memory_name(int64_t kind);
+
+// The most that the axis `local` can be: a group of one dimension.
+int64_t axis_most_local(const device_info *device);
 
 // What an axis's LIST may hold on `device`, where `large` is `large_bytes`.
 list_rules axis_rules(const axis *a, const device_info *device, int64_t large_bytes);

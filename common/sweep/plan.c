@@ -4,18 +4,57 @@
 
 #include "base/units.h"
 
-plan plan_of(const benchmark *b, const device_info *device, bool quick, const point *p) {
-    plan self = {.benchmark = b,
-                 .device = device,
-                 .quick = quick,
-                 .p = *p,
-                 .batch = 1,
-                 .build_options = USUAL_BUILD_OPTIONS};
-    b->plan(&self);
-    if (device->memory_bytes > 0 && self.device_bytes > device->memory_bytes) {
-        plan_skip(&self, "needs %s of device memory, and the device has %s",
-                  readable_bytes(self.device_bytes).s, readable_bytes(device->memory_bytes).s);
+// Memory of 0.1 GB/s gets through three such buffers in about 0.1 s.
+#define FIRST_BYTES (4 * MIB)
+
+// A processor has no watchdog, and needs all of `large` to get beyond its caches.
+bool plan_may_resize(const plan *self) {
+    const axis_set needed = HAS(AXIS_SIZE) | HAS(AXIS_GLOBAL);
+    return (self->asked.defaults & needed) == needed && self->asked.size != ABSENT &&
+           !device_is_processor(self->device);
+}
+
+static void complete(plan *self) {
+    self->p = self->asked;
+    self->p.size = self->fit.bytes > 0 ? self->fit.bytes : self->p.size;
+    self->p.local = self->fit.local > 0 ? self->fit.local : self->p.local;
+    self->batch = 1;
+    self->build_options = USUAL_BUILD_OPTIONS;
+    self->benchmark->plan(self);
+    const int64_t memory_bytes = self->device->memory_bytes;
+    if (memory_bytes > 0 && self->device_bytes > memory_bytes) {
+        plan_skip(self, "needs %s of device memory, and the device has %s",
+                  readable_bytes(self->device_bytes).s, readable_bytes(memory_bytes).s);
     }
+    const bool times_a_buffer = self->bytes_moved > 0 && self->events && self->leeway.planned == 0;
+    if (times_a_buffer && plan_may_resize(self) && self->p.size > FIRST_BYTES) {
+        self->leeway = (leeway){.axis = AXIS_SIZE,
+                                .planned = self->p.size,
+                                .first = FIRST_BYTES,
+                                .usual = self->p.size,
+                                .most = MAX(self->p.size, self->leeway.most)};
+    }
+}
+
+plan plan_of(const benchmark *b, const device_info *device, bool quick, const point *p) {
+    plan self = {.benchmark = b, .device = device, .quick = quick, .asked = *p};
+    complete(&self);
+    return self;
+}
+
+static fitted_columns columns_of(const point *p) {
+    return (fitted_columns){.bytes = p->size, .global_size = p->global, .local_size = p->local};
+}
+
+plan plan_fit(const plan *planned, fitting fit) {
+    plan self = {.benchmark = planned->benchmark,
+                 .device = planned->device,
+                 .quick = planned->quick,
+                 .index = planned->index,
+                 .asked = planned->asked,
+                 .fit = fit};
+    complete(&self);
+    params_add_planned(&self.params, columns_of(&planned->p), columns_of(&self.p));
     return self;
 }
 
@@ -30,6 +69,14 @@ void plan_free(plan *self) {
     text_free(&self->params);
     text_free(&self->arguments);
     text_free(&self->skip);
+}
+
+int64_t power_of_two_from(int64_t count) {
+    int64_t power = 1;
+    while (power < count) {
+        power *= 2;
+    }
+    return power;
 }
 
 void plan_skip(plan *self, const char *format, ...) {
@@ -85,7 +132,9 @@ void plan_whole_words(plan *self) {
 
 void plan_launch(plan *self) {
     const point *const p = &self->p;
-    const int64_t limit = self->device->max_local;
+    const int64_t limit = variant_has_axis(self->benchmark, p->variant, AXIS_LOCAL)
+                              ? axis_most_local(self->device)
+                              : self->device->max_local;
     self->events |= COMMANDS_KERNEL;
     if (p->local > limit) {
         plan_skip(self, "local size %" PRId64 " is above the device's limit of %" PRId64, p->local,
@@ -108,6 +157,12 @@ void plan_footprint(plan *self, int64_t bytes) {
     // At twice the cache's size, up to half of the accesses can still hit.
     if (bytes / 2 <= device_cache_bytes(self->device)) {
         self->notes |= NOTE_CACHE_SIZED;
+    }
+}
+
+void plan_room_to_grow(plan *self, int64_t most_bytes) {
+    if (self->quick && self->asked.size == device_large_bytes(self->device, true)) {
+        self->leeway.most = MIN(most_bytes, device_roomy_bytes(self->device));
     }
 }
 

@@ -2,6 +2,7 @@
 // worker each compute it, and get the same.
 #pragma once
 
+#include "record/fitting.h"
 #include "record/outcome.h"
 #include "sweep/sweep.h"
 
@@ -11,6 +12,15 @@ typedef enum { COMMANDS_KERNEL = 1 << 0, COMMANDS_TRANSFER = 1 << 1 } command_ki
 // Without -w, PoCL prints a count of warnings about wide vectors in the middle of the table.
 #define USUAL_BUILD_OPTIONS "-w"
 
+// How far a worker may change the amount of a default point's work (fitter.h).
+typedef struct {
+    axis_id axis;    // AXIS_SIZE, in bytes, or AXIS_GLOBAL, in work-items
+    int64_t planned; // 0 if the work is fixed
+    int64_t first;   // little enough for any device
+    int64_t usual;   // it stops short of this only to keep a run brief
+    int64_t most;
+} leeway;
+
 struct plan {
     // Filled in by the harness. A benchmark may complete `p` with derived axes.
     const benchmark *benchmark;
@@ -18,6 +28,8 @@ struct plan {
     bool quick;
     bool for_reading; // its source is to be short, and not written out line by line
     int64_t index;    // in its sweep
+    point asked;      // as the sweep has it
+    fitting fit;
     point p;
 
     // Filled in by the benchmark.
@@ -36,12 +48,18 @@ struct plan {
 
     // Filled in through the functions below.
     int64_t device_bytes, host_bytes;
+    leeway leeway;
     text skip;
 };
 
 plan plan_of(const benchmark *b, const device_info *device, bool quick, const point *p);
 plan plan_make(const sweep *s, int64_t index);
+// The same point with some defaults replaced. Its params end with what `planned` has for those.
+plan plan_fit(const plan *planned, fitting fit);
 void plan_free(plan *self);
+
+// The least power of two that is at least `count`.
+int64_t power_of_two_from(int64_t count);
 
 // The point cannot run. The first reason is kept.
 void plan_skip(plan *self, const char *format, ...) PRINTF_LIKE(2);
@@ -66,6 +84,14 @@ void plan_crossing(plan *self);
 
 // Notes `cache-sized` if a run goes over `bytes` and these could stay in the device's cache.
 void plan_footprint(plan *self, int64_t bytes);
+
+// Whether the size is a default that may give way on slow memory. The harness sees to that where a
+// run goes once over its buffers.
+bool plan_may_resize(const plan *self);
+
+// If a run over the quick suite's `large` is so brief that its launch counts, the size may grow, to
+// `most_bytes` at most.
+void plan_room_to_grow(plan *self, int64_t most_bytes);
 
 // Skips the point, and is false, unless OpenCL has vectors of its width.
 bool plan_width(plan *self);

@@ -54,7 +54,7 @@ static bool fit_to_device(const preset_maker *maker, point *p) {
         p->size = MIN(p->size, maker->large_bytes);
     }
     p->global = MIN(p->global, maker->large_bytes / 4);
-    p->local = MIN(p->local, device->max_local);
+    p->local = MIN(p->local, axis_most_local(device));
     if (p->size != ABSENT && p->unroll != ABSENT && p->width != ABSENT) {
         p->local = MIN(p->local, MAX(1, p->size / (4 * p->width * p->unroll)));
     }
@@ -191,6 +191,9 @@ point sweep_point(const sweep *s, int64_t index) {
     const int64_t within_preset = within_size - (from > s->presets ? from[-1].end : 0);
     point p = from->p;
     pick_values(s, &p, s->given, index / per_size * points_of(s, &p) + within_preset);
+    for (axis_id id = 0; id < AXIS_OWN; id++) {
+        p.defaults |= list_count(&s->given[id]) == 0 ? HAS(id) : 0;
+    }
     return p;
 }
 

@@ -5,6 +5,7 @@
 #include "base/units.h"
 
 enum { MOST_REPEATS = 1 << 20, MOST_ITEMS = 1 << 30, GROUP_TO_CHOOSE_FROM = 256 };
+enum { MOST_ITEM_BYTES = 64 }; // of an output: one widest vector
 
 // To one multiple at least.
 static int64_t round_up(int64_t count, int64_t multiple) {
@@ -15,14 +16,6 @@ int64_t effort_on(const device_info *device, effort amounts) {
     return device->traits & TRAIT_SIMULATED ? amounts.simulator
            : device_is_processor(device)    ? amounts.processor
                                             : amounts.gpu;
-}
-
-int64_t power_of_two_from(int64_t count) {
-    int64_t power = 1;
-    while (power < count) {
-        power *= 2;
-    }
-    return power;
 }
 
 int64_t plan_share(const plan *self, int64_t usual, int64_t usual_items, int64_t loop_length) {
@@ -41,10 +34,33 @@ void plan_repeats(plan *self, int64_t usual, int64_t usual_items, int64_t loop_l
     }
 }
 
+static void choose_items(plan *self, int64_t usual, int64_t fewest) {
+    const device_info *const device = self->device;
+    const int64_t group = self->p.local > 0 ? self->p.local : GROUP_TO_CHOOSE_FROM;
+    const int64_t planned =
+        round_up(MAX(fewest, MIN(usual, device_roomy_bytes(device) / MOST_ITEM_BYTES)), group);
+    self->p.global = self->fit.items > 0 ? round_up(MAX(self->fit.items, fewest), group) : planned;
+    if (device->traits & TRAIT_SIMULATED) {
+        return;
+    }
+    // A processor's plan is a whole number of groups for each core, so more would gain nothing.
+    const bool processor = device_is_processor(device);
+    self->leeway =
+        (leeway){.axis = AXIS_GLOBAL,
+                 .planned = planned,
+                 .first = MAX(group, fewest),
+                 .usual = processor ? planned : 0,
+                 .most = processor ? planned : device_large_bytes(device, false) / MOST_ITEM_BYTES};
+}
+
 void plan_items(plan *self, int64_t usual) {
-    point *const p = &self->p;
+    plan_items_from(self, usual, 1);
+}
+
+void plan_items_from(plan *self, int64_t usual, int64_t fewest) {
+    const point *const p = &self->p;
     if (p->global == ABSENT) {
-        p->global = round_up(usual, p->local > 0 ? p->local : GROUP_TO_CHOOSE_FROM);
+        choose_items(self, usual, fewest);
     }
     plan_launch(self);
     if (p->global > MOST_ITEMS) {
@@ -53,7 +69,7 @@ void plan_items(plan *self, int64_t usual) {
 }
 
 int64_t plan_largest_group(const plan *self) {
-    return self->p.local > 0 ? self->p.local : MIN(self->p.global, self->device->max_local);
+    return self->p.local > 0 ? self->p.local : MIN(self->p.global, axis_most_local(self->device));
 }
 
 void plan_local_memory(plan *self, int64_t bytes) {

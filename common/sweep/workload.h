@@ -11,9 +11,6 @@ typedef struct {
 
 int64_t effort_on(const device_info *device, effort amounts);
 
-// The least power of two that is at least `count`.
-int64_t power_of_two_from(int64_t count);
-
 // A work-item's amount of work, in whole loops: `usual` if there are `usual_items` or fewer, and
 // less if the user gave more, so that a run does not last long enough to count as hung.
 int64_t plan_share(const plan *self, int64_t usual, int64_t usual_items, int64_t loop_length);
@@ -21,9 +18,12 @@ int64_t plan_share(const plan *self, int64_t usual, int64_t usual_items, int64_t
 // Sets p.unroll to that share unless it was given. Skips the point unless it is whole loops.
 void plan_repeats(plan *self, int64_t usual, int64_t usual_items, int64_t loop_length);
 
-// Sets p.global, unless it was given, to at least `usual` in whole groups, and plans the launch.
-// Work-items can then be numbered in 32 bits.
+// Sets p.global, unless it was given, and plans the launch. It is whole groups: about `usual` in
+// the plan, and whatever the worker finds to fit in the run (fitter.h). Work-items can then be
+// numbered in 32 bits.
 void plan_items(plan *self, int64_t usual);
+// The same where the work needs at least `fewest`.
+void plan_items_from(plan *self, int64_t usual, int64_t fewest);
 
 // The most work-items that a group may turn out to have.
 int64_t plan_largest_group(const plan *self);

@@ -23,8 +23,9 @@ static void add_title(text *out, const sweep *from, int64_t index) {
     }
 }
 
-static void add_choices(text *out, const sweep *from, int64_t index) {
-    plan planned = plan_make(from, index);
+static void add_choices(text *out, const search_report *r, int64_t index) {
+    const sweep *const from = r->from;
+    plan planned = job_plan(r->job, (size_t)(from - r->job->sweeps), index);
     text_add(out, "     ");
     if (from->benchmark->add_choices) {
         from->benchmark->add_choices(&planned, out);
@@ -75,7 +76,7 @@ void winners_add(text *out, const search_report *r) {
             add_runner_up(out, r, place);
         }
         text_add(out, "\n");
-        add_choices(out, r->from, r->last.leaders[place]->id);
+        add_choices(out, r, r->last.leaders[place]->id);
     }
 }
 

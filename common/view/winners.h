@@ -1,6 +1,7 @@
 // Puts the end of one problem's search into words.
 #pragma once
 
+#include "job/job.h"
 #include "search/contest.h"
 #include "sweep/problem.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     figure_unit unit;
     double reference_merit; // above 0, if the problem has a reference that ran
     int64_t tries;
+    const job *job; // that the sweep belongs to
 } search_report;
 
 // Adds the winner, ready to paste, and how the other leaders stand to it.

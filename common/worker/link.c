@@ -48,6 +48,11 @@ static void take_message(void *context, const message *m, size_t bytes) {
         memcpy(link->samples + link->sample_count, m->body.samples, m->length);
         link->sample_count += samples;
         break;
+    case MESSAGE_FIT:
+        if (link->fits) {
+            fits_put(link->fits, link->asked.benchmark, link->asked.index, m->body.fit);
+        }
+        break;
     case MESSAGE_PLATFORM:
         copy_line(link->platform, sizeof link->platform, m->body.lines);
         break;
@@ -125,6 +130,8 @@ static void start_worker(worker_link *link) {
 }
 
 void link_send(worker_link *link, const request *r) {
+    link->asked = *r;
+    link->asked.fit = link->fits ? fits_find(link->fits, r->benchmark, r->index) : r->fit;
     link->answered = false;
     link->silent_ns = 0;
     link->listened_ns = os_now_ns();
@@ -135,12 +142,12 @@ void link_send(worker_link *link, const request *r) {
     if (link->in_process) {
         link->local = link->local ? link->local
                                   : worker_open(&link->work, link->benchmarks, take_message, link);
-        worker_serve(link->local, r);
+        worker_serve(link->local, &link->asked);
     } else {
         if (link->process.id == 0) {
             start_worker(link);
         }
-        os_send(link->process.channel, r, sizeof *r);
+        os_send(link->process.channel, &link->asked, sizeof link->asked);
     }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "os/os.h"
+#include "worker/fits.h"
 #include "worker/last_words.h"
 #include "worker/worker.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     assignment work;
     const benchmark *const *benchmarks;
     const text *keepsake;
+    fit_table *fits; // of the device; unused for listing
     os_launch launch;
     int64_t timeout_ns;
     bool in_process;
@@ -22,6 +24,7 @@ typedef struct {
     last_words *words;
     worker *local;
     text inbox, unfinished_line;
+    request asked;
     bool answered;
     int64_t silent_ns, listened_ns;
     phase now;

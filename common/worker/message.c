@@ -21,6 +21,11 @@ static bool is_valid_outcome(const outcome *o) {
            (o->status != STATUS_OK || (o->time.median_ns > 0 && o->time.samples > 0));
 }
 
+static bool is_valid_fit(const fitting *fit) {
+    return MIN(fit->bytes, MIN(fit->items, fit->local)) >= 0 &&
+           MAX(fit->bytes, MAX(fit->items, fit->local)) <= 1024 * GIB;
+}
+
 static bool is_valid_device(const device_info *d) {
     return d->type < DEVICE_HOST && d->index >= 0 && d->memory_bytes >= 0 &&
            d->max_buffer_bytes >= 0 && d->max_local >= 0 && d->guard_bytes >= LEAST_GUARD_BYTES &&
@@ -37,6 +42,8 @@ static bool is_valid(const message *m) {
         return m->length <= MESSAGE_TEXT_BYTES && memchr(m->body.lines, '\0', m->length);
     case MESSAGE_SAMPLES:
         return m->length <= sizeof m->body.samples && m->length % sizeof(sample) == 0;
+    case MESSAGE_FIT:
+        return m->length == sizeof(fitting) && is_valid_fit(&m->body.fit);
     case MESSAGE_OUTCOME:
         return m->length == sizeof(outcome) && is_valid_outcome(&m->body.outcome);
     case MESSAGE_DEVICE:

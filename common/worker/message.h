@@ -3,12 +3,14 @@
 #pragma once
 
 #include "device/device.h"
+#include "record/fitting.h"
 #include "record/outcome.h"
 
 typedef enum {
     MESSAGE_PROGRESS, // phase
     MESSAGE_SAY,      // lines
     MESSAGE_SAMPLES,  // samples
+    MESSAGE_FIT,      // fit: with which the point is about to run
     MESSAGE_OUTCOME,  // outcome
     MESSAGE_PLATFORM, // lines: the name of the one being listed
     MESSAGE_DEVICE,   // device
@@ -26,6 +28,7 @@ typedef struct {
         uint32_t phase;
         char lines[MESSAGE_TEXT_BYTES];
         sample samples[MESSAGE_SAMPLE_COUNT];
+        fitting fit;
         outcome outcome;
         device_info device;
     } body;

@@ -8,6 +8,7 @@
 #include "opencl/discover.h"
 #include "opencl/session.h"
 #include "os/os.h"
+#include "sweep/fitter.h"
 
 // The samples of a point that has been visited and not yet measured.
 typedef struct {
@@ -117,27 +118,89 @@ static void take_up(worker *w, const request *r) {
             break;
         }
     }
-    w->planned = plan_of(w->benchmarks[r->benchmark], &w->work->device, w->work->quick, &r->p);
-    w->planned.index = r->index;
 }
 
-static void begin_point(worker *w, const request *r) {
+static plan plan_asked(const worker *w, const request *r) {
+    plan planned = plan_of(w->benchmarks[r->benchmark], &w->work->device, w->work->quick, &r->p);
+    planned.index = r->index;
+    return planned;
+}
+
+// The supervisor hears of a fit before it runs, so that a crash gets the right row too.
+static void tell_fit(const worker *w, fitting fit) {
+    if (fitting_changes(fit)) {
+        tell(w, MESSAGE_FIT, &fit, sizeof fit);
+    }
+}
+
+// Noise only adds time, and a first run may also compile.
+static int64_t time_for_fitting(measurement *m) {
+    const int64_t first_ns = measurement_probe(m);
+    const int64_t second_ns = measurement_probe(m);
+    return MIN(first_ns, second_ns);
+}
+
+// Sets the point up with the fitter's next fit. True if another must follow.
+static bool try_fit(worker *w, const request *r, fitter *f) {
+    measurement *const m = &w->measuring;
+    w->planned = plan_fit(f->planned, f->fit);
+    tell_fit(w, f->fit);
+    // The last point's large buffers may well serve this one, and are slow to fill again.
+    const bool is_first_try = !f->fit.settled && f->fit.bytes > 0 && f->first_ns == 0;
+    buffers_spare(&w->session, is_first_try ? 2 * f->fit.bytes : INT64_MAX);
+    measurement_begin(m, &w->session, &w->planned, &r->rule, &w->taken);
+    buffers_spare(&w->session, INT64_MAX);
+    const int64_t run_ns = f->fit.settled ? 0 : time_for_fitting(m);
+    if (!scope_ok(&m->t.cl)) {
+        return m->t.cl.failure.status == STATUS_SKIPPED &&
+               fitter_limit_group(f, (int64_t)m->t.kernel.group_limit);
+    }
+    if (f->fit.settled) {
+        return false;
+    }
+    const bool moved = fitter_observe(f, run_ns);
+    if (!moved) {
+        tell_fit(w, f->fit);
+    }
+    return moved;
+}
+
+// False if the point failed in between two fits, and is therefore not set up.
+static bool begin_point(worker *w, const request *r) {
     take_up(w, r);
-    measurement_begin(&w->measuring, &w->session, &w->planned, &r->rule, &w->taken);
+    plan planned = plan_asked(w, r);
+    fitter f = fitter_open(&planned, r->fit);
+    bool is_set_up = true;
+    while (is_set_up && try_fit(w, r, &f)) {
+        w->measured = measurement_end(&w->measuring, &(outcome){0});
+        plan_free(&w->planned);
+        free(w->taken.samples);
+        w->taken = (harvest){0};
+        is_set_up = !status_is_failure((row_status)w->measured.status);
+    }
+    plan_free(&planned);
+    return is_set_up;
+}
+
+// A rehearsal is not timed, so it does the least work that the point may have.
+static void prepare_point(worker *w, const request *r) {
+    take_up(w, r);
+    plan planned = plan_asked(w, r);
+    plan least = plan_fit(&planned, fitter_open(&planned, r->fit).fit);
+    w->measured = r->kind == REQUEST_BUILD
+                      ? prepare_program(&w->session, &planned)
+                      : prepare_by_rehearsal(&w->session, &least, &w->taken.first_ns);
+    plan_free(&least);
+    plan_free(&planned);
 }
 
 // Does a part of the point's work ahead of its measurement.
 static void visit_point(worker *w, const request *r) {
-    if (r->kind == REQUEST_VISIT) {
-        begin_point(w, r);
+    if (r->kind != REQUEST_VISIT) {
+        prepare_point(w, r);
+    } else if (begin_point(w, r)) {
         w->measured = measurement_visit(&w->measuring, r->round);
         end_point(w);
-    } else {
-        take_up(w, r);
-        w->measured = r->kind == REQUEST_BUILD
-                          ? prepare_program(&w->session, &w->planned)
-                          : prepare_by_rehearsal(&w->session, &w->planned, &w->taken.first_ns);
-        plan_free(&w->planned);
     }
     if (w->measured.status == STATUS_OK && w->kept_count < COUNT_OF(w->kept)) {
         w->kept[w->kept_count++] = (kept_samples){hash_of(r), w->taken};
@@ -161,17 +224,16 @@ void worker_serve(worker *w, const request *r) {
         visit_point(w, r);
         return;
     }
-    if (r->kind != REQUEST_RELEASE) {
-        begin_point(w, r);
+    if (r->kind == REQUEST_RELEASE) {
+        measurement_recheck(&w->measuring);
+        end_point(w);
+        release_buffers(w);
+    } else if (begin_point(w, r)) {
         w->measured = measurement_finish(&w->measuring);
         w->keeping = r->kind == REQUEST_KEEP && w->measured.status == STATUS_OK;
         if (!w->keeping) {
             end_point(w);
         }
-    } else {
-        measurement_recheck(&w->measuring);
-        end_point(w);
-        release_buffers(w);
     }
     tell(w, MESSAGE_OUTCOME, &w->measured, sizeof w->measured);
 }

@@ -31,6 +31,7 @@ typedef struct {
     size_t benchmark; // among those of the command line
     int64_t index;    // in its sweep
     point p;          // as the sweep has it, before planning
+    fitting fit;      // as far as it is known; the link fills it in
     sampling rule;
     int64_t round; // of a visit
 } request;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "dataset/point.h"
+#include "record/fitting.h"
 
 typedef struct {
     const measurement *m;
@@ -37,9 +38,28 @@ static const char *params_without(comparison *c, const char *params, const char 
     return kept;
 }
 
-static result key_of(comparison *c, const result *row) {
-    const result none = result_empty();
+// Two runs may have fitted one point differently.
+static result as_planned(comparison *c, const result *row) {
+    const fitted_columns planned = result_planned(row);
+    const size_t own = params_own_length(row->params);
     result key = *row;
+    key.bytes = c->settings->match == MATCH_BEST ? row->bytes : planned.bytes;
+    key.global_size = planned.global_size;
+    key.local_size = planned.local_size;
+    if (row->params[own]) {
+        char *const params = arena_take(&c->memory, own + 1);
+        memcpy(params, row->params, own);
+        params[own] = '\0';
+        key.params = params;
+    }
+    return key;
+}
+
+static result key_of(comparison *c, const result *ran) {
+    const result none = result_empty();
+    const result planned = as_planned(c, ran);
+    const result *const row = &planned;
+    result key = planned;
     for (size_t i = 0; i < c->settings->by.count; i++) {
         const char *const name = c->settings->by.items[i];
         const char *const params = params_without(c, key.params, name);
