@@ -4,21 +4,19 @@
 
 #include "os/os.h"
 
-// Starts as {0}, which is closed. The caller fills in `header` and, if there was one, `older`.
+// Starts as {0}, which is closed. The caller fills in `header` and `holds_results`.
 typedef struct {
     text header;
-    struct {
-        text header;
-        bool (*upgrade)(FILE *old, FILE *upgraded, text *cause); // false when it cannot
-    } older;
+    bool holds_results; // so the header of an earlier schema is its own too
     char *path;
     bool is_stream; // a pipe or a device, which stays open
     os_held_file held;
     int64_t kept_bytes; // what appender_end goes back to
 } appender;
 
-// Opens or creates `path`, and upgrades it if it has the older header. Ends the program when it has
-// another header or cannot be written, leaving the file untouched.
+// Opens or creates `path`. A file of an earlier schema, or with CRLF or a byte-order mark, is
+// rewritten once with every cell as it was. Ends the program when the file has another header or
+// cannot be written, leaving it untouched.
 void appender_open(appender *file, const char *path);
 
 // Between appender_begin and appender_end, nobody else adds to the file. The lines added stay only

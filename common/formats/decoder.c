@@ -6,6 +6,7 @@
 
 #include "formats/number.h"
 #include "formats/writer.h"
+#include "record/failure.h"
 #include "record/figure.h"
 
 #define RESAVE "Save the numbers in plain digits."
@@ -75,6 +76,7 @@ bool decoder_start(decoder *d, const record *header, char separator, const char 
     d->bandwidth_column = index_of("gb_per_s");
     d->figure_column = index_of("figure");
     d->unit_column = index_of("unit");
+    d->power_column = index_of("power_w");
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         d->position[i] = -1;
     }
@@ -90,7 +92,17 @@ bool decoder_start(decoder *d, const record *header, char separator, const char 
             d->least_fields = i + 1;
         }
     }
-    return has_needed(d, needed, cause);
+    if (!has_needed(d, needed, cause)) {
+        return false;
+    }
+    d->is_as_written = schema_of_width(header->count) > 0;
+    for (size_t i = 0; d->is_as_written && i < header->count; i++) {
+        d->is_as_written = d->position[i] == (int)i;
+    }
+    for (size_t i = header->count; d->is_as_written && i < COLUMN_COUNT; i++) {
+        d->position[i] = (int)i;
+    }
+    return true;
 }
 
 void decoder_free(decoder *d) {
@@ -293,11 +305,10 @@ static void learn_rate_mark(decoder *d, const char *field) {
     }
 }
 
-// Such a row stands below the current header if version 0.1.0 or `tail -n +2` added it there.
-static bool is_whole_in_schema_1(const decoder *d, const record *source) {
-    return source->count == SCHEMA_1_COLUMN_COUNT &&
-           d->position[SCHEMA_1_COLUMN_COUNT - 1] == SCHEMA_1_COLUMN_COUNT - 1 &&
-           strcmp(field_of(d, source, d->schema_column), "1") == 0;
+// Two releases that added to one file at once left rows below each other's headers.
+static bool is_whole_in_its_schema(const decoder *d, const record *source) {
+    const int schema = d->is_as_written ? schema_of_width(source->count) : 0;
+    return schema > 0 && strtol(field_of(d, source, d->schema_column), NULL, 10) == schema;
 }
 
 static bool has_sound_shape(const decoder *d, const record *source, text *cause) {
@@ -310,8 +321,8 @@ static bool has_sound_shape(const decoder *d, const record *source, text *cause)
                     count + 1);
     } else if (source->quotes == QUOTES_UNCLOSED) {
         text_add(cause, "the row is torn: the file ends inside quotes");
-    } else if ((count < d->least_fields && !is_whole_in_schema_1(d, source)) ||
-               count > d->most_fields) {
+    } else if ((count < d->least_fields || count > d->most_fields) &&
+               !is_whole_in_its_schema(d, source)) {
         text_printf(cause, "the row %s: it has %zu field%s and the header has %zu",
                     count < d->least_fields ? "is torn" : "is too long, or two rows run together",
                     count, count == 1 ? "" : "s", d->most_fields);
@@ -336,6 +347,14 @@ static bool has_status(const decoder *d, const record *source, text *cause) {
         text_add(cause, "status is empty, so this is no result. Delete rows of totals or notes.");
     }
     return cause->length == 0;
+}
+
+// Before schema 3, only these words told a point that was never tried from one that cannot run.
+static void derive_failure(result *row) {
+    if (!*row->failure && row->status == STATUS_SKIPPED &&
+        strcmp(row->detail, "the device was given up after three timeouts in a row") == 0) {
+        row->failure = failure_name(FAILURE_GIVEN_UP);
+    }
 }
 
 bool decoder_row(decoder *d, const record *source, result *row, text *cause) {
@@ -370,6 +389,9 @@ bool decoder_row(decoder *d, const record *source, result *row, text *cause) {
         void *const member = (char *)row + COLUMNS[ambiguous[i]].offset;
         settle_whole(d, ambiguous[i], field_of(d, source, ambiguous[i]), member, cause);
     }
+    derive_failure(row);
     return cause->length == 0 && is_known_schema(row->schema, cause) &&
-           decode_rates(d, source, row, cause);
+           decode_rates(d, source, row, cause) &&
+           decode_rate(d, source, d->power_column, (derivation){.exact = NAN}, &row->power_w,
+                       cause);
 }

@@ -8,8 +8,9 @@
 typedef struct {
     int position[COLUMN_COUNT]; // of each column among the fields, or -1
     size_t least_fields, most_fields;
-    size_t status_column, schema_column, bandwidth_column, figure_column,
-        unit_column; // among COLUMNS
+    bool is_as_written; // the header has some schema's columns, in order
+    // Among COLUMNS.
+    size_t status_column, schema_column, bandwidth_column, figure_column, unit_column, power_column;
     char separator;
     // The decimal marks seen under this header, or 0. They are kept apart because a spreadsheet
     // leaves a foreign decimal as text while it formats the whole numbers beside it.

@@ -125,8 +125,14 @@ static void parse_from(record_source *source, size_t start) {
     }
 }
 
+const char *after_byte_order_marks(const char *line) {
+    while (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
+        line += strlen(BYTE_ORDER_MARK);
+    }
+    return line;
+}
+
 static void parse_lines(record_source *source, char separator) {
-    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
     // csv_fini resets a parser that stopped inside quotes. With REPALL_NL, an empty line is a
     // record too.
     csv_fini(&source->parser, NULL, NULL, NULL);
@@ -135,29 +141,22 @@ static void parse_lines(record_source *source, char separator) {
     source->current.count = 0;
     source->current.quotes = QUOTES_UNCLOSED;
     // `cat` leaves byte-order marks in the middle of a file.
-    size_t start = 0;
-    while (strncmp(source->lines.bytes + start, BYTE_ORDER_MARK, 3) == 0) {
-        start += 3;
-    }
-    parse_from(source, start);
+    parse_from(source, (size_t)(after_byte_order_marks(source->lines.bytes) - source->lines.bytes));
 }
 
-// Points at the fields, now that they have stopped moving. Returns the length of the longest.
-static size_t index_fields(record_source *source) {
+// Points at the fields, now that they have stopped moving.
+static void index_fields(record_source *source) {
     if (source->current.count > source->capacity) {
         source->capacity = 2 * source->current.count;
         source->fields = reallocate(source->fields, source->capacity, sizeof *source->fields);
     }
-    size_t longest = 0;
     const char *at = source->values.bytes;
     for (size_t i = 0; i < source->current.count; i++) {
-        const size_t length = strlen(at);
-        longest = MAX(longest, length);
         source->fields[i] = at;
-        at += length + 1;
+        at += strlen(at) + 1;
     }
     source->current.fields = source->fields;
-    return longest;
+    source->current.text = after_byte_order_marks(source->lines.bytes);
 }
 
 const record *records_recut(record_source *source, char separator) {
@@ -172,10 +171,7 @@ const record *records_complete(record_source *source) {
          start = source->lines.length) {
         parse_from(source, start);
     }
-    if (index_fields(source) > MOST_FIELD_BYTES && source->problem->length == 0) {
-        text_printf(source->problem, "a field is longer than the limit of %s",
-                    readable_bytes(MOST_FIELD_BYTES).s);
-    }
+    index_fields(source);
     return source->problem->length == 0 ? &source->current : NULL;
 }
 

@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 
-#define MOST_FIELD_BYTES (64 * KIB)
-#define MOST_RECORD_BYTES MIB
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define MOST_RECORD_BYTES (16 * MIB) // several times the longest command line
 #define MOST_FILE_BYTES (4 * GIB)
 
 typedef enum {
@@ -21,6 +21,7 @@ typedef struct {
     quoting quotes;
     size_t count;
     const char *const *fields;
+    const char *text; // as in the file, but with line feeds and no byte-order mark
 } record;
 
 typedef struct record_source record_source;
@@ -37,6 +38,8 @@ const record *records_recut(record_source *source, char separator);
 
 // Reads on to the end of a record that records_recut left inside quotes. NULL after a problem.
 const record *records_complete(record_source *source);
+
+const char *after_byte_order_marks(const char *line);
 
 // Where the current record starts, also after a problem.
 int64_t records_line(const record_source *source);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/records.h"
 #include "formats/writer.h"
 #include "os/os.h"
 
@@ -183,7 +184,7 @@ sheet *sheet_open(FILE *stream, const sheet_style *style, const sheet_column *co
     }
     if (!style->no_header && style->format != FORMAT_JSONL) {
         // The byte-order mark belongs to the start of a file, as the header does.
-        fputs(s->dialect == CSV_SEMICOLONS ? "\xef\xbb\xbf" : "", stream);
+        fputs(s->dialect == CSV_SEMICOLONS ? BYTE_ORDER_MARK : "", stream);
         sheet_row(s, headings);
     }
     free(headings);

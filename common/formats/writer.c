@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/records.h"
+
 bool needs_apostrophe(const char *string) {
     const char first = string[strspn(string, "' \t\n")];
     return first != '\0' && strchr("=+-@", first);
@@ -46,7 +48,7 @@ static void add_csv_count(text *out, int64_t count) {
     text_add_bytes(out, digits, (size_t)snprintf(digits, sizeof digits, "%" PRId64, count));
 }
 
-void cells_add_csv(text *out, const cell *cells, size_t count, csv_dialect dialect) {
+static void add_csv_line(text *out, const cell *cells, size_t count, csv_dialect dialect) {
     for (size_t i = 0; i < count; i++) {
         if (i > 0) {
             *text_extend(out, 1) = dialect == CSV_SEMICOLONS ? ';' : ',';
@@ -63,6 +65,29 @@ void cells_add_csv(text *out, const cell *cells, size_t count, csv_dialect diale
         }
     }
     text_add(out, "\n");
+}
+
+// A line that the reader would refuse has its long cells cut short instead.
+void cells_add_csv(text *out, const cell *cells, size_t count, csv_dialect dialect) {
+    const size_t start = out->length;
+    add_csv_line(out, cells, count, dialect);
+    if (out->length - start <= MOST_RECORD_BYTES) {
+        return;
+    }
+    out->length = start;
+    const size_t room = MOST_RECORD_BYTES / 4 / count; // quoting may double a cell
+    char *const strings = allocate(count, room);
+    cell *const shortened = allocate(count, sizeof *shortened);
+    for (size_t i = 0; i < count; i++) {
+        shortened[i] = cells[i];
+        if (cells[i].kind == CELL_TEXT && strlen(cells[i].string) >= room) {
+            copy_line(strings + i * room, room, cells[i].string);
+            shortened[i].string = strings + i * room;
+        }
+    }
+    add_csv_line(out, shortened, count, dialect);
+    free(shortened);
+    free(strings);
 }
 
 void result_add_header(text *out, csv_dialect dialect) {

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "formats/upgrade.h"
 #include "formats/writer.h"
 
 // A raw line is the columns that find its row, then the sample.
@@ -40,8 +39,7 @@ void files_open(output_files *files, const settings *s, const char *host) {
     }
     if (s->output) {
         result_add_header(&files->results.header, CSV_COMMAS);
-        upgrade_add_old_header(&files->results.older.header);
-        files->results.older.upgrade = upgrade_results;
+        files->results.holds_results = true;
         open_file(&files->results, s->output, host);
     }
     if (s->raw) {

@@ -82,6 +82,16 @@ const column COLUMNS[COLUMN_COUNT] = {
     COLUMN(link, CELL_TEXT),
 };
 
+int schema_of_width(size_t column_count) {
+    static const size_t WIDTHS[RESULT_SCHEMA] = {SCHEMA_1_COLUMN_COUNT, SCHEMA_2_COLUMN_COUNT,
+                                                 COLUMN_COUNT};
+    int schema = RESULT_SCHEMA;
+    while (schema > 0 && WIDTHS[schema - 1] != column_count) {
+        schema--;
+    }
+    return schema;
+}
+
 const column *column_named(const char *name) {
     const int initial = tolower((unsigned char)name[0]); // spares most comparisons, for every cell
     for (size_t i = 0; i < COLUMN_COUNT; i++) {

@@ -59,6 +59,9 @@ typedef struct {
 enum { SCHEMA_1_COLUMN_COUNT = 47, SCHEMA_2_COLUMN_COUNT = 57, COLUMN_COUNT = 62 };
 extern const column COLUMNS[COLUMN_COUNT];
 
+// The schema that has just so many columns, or 0.
+int schema_of_width(size_t column_count);
+
 // NULL when there is no such column. Letter case does not matter.
 const column *column_named(const char *name);
 

@@ -1,29 +1,25 @@
 #!/usr/bin/env bats
-# What a release wrote and offered keeps working. Release 0.1.0 wrote tests/data/schema-1.csv and
-# the CSV files in tests/data/release-0.1.0. Never edit those.
+# What a release wrote and offered keeps working. Release 0.1.0 wrote tests/data/schema-1.csv, and
+# each release the CSV files in its folder there. Never edit those.
 # shellcheck disable=SC2016,SC2154 # the dollars are Miller's, and `run` sets $stderr
 
 load common
 load faults
 
-RELEASED=$ROOT/tests/data/release-0.1.0
-OLD_COLUMNS=$(head -n 1 "$RELEASED/results.csv")
-NEW_COLUMNS=figure,unit,operations,model,device_part,compute_units,clock_mhz,memory_bytes,cache_bytes,host_threads
+RELEASES=("$ROOT"/tests/data/release-*)
+RELEASED=${RELEASES[0]}
+HEADER=$(head -n 1 "$ROOT/tests/data/release-0.2.0/results.csv"),failure,measured_mhz,power_w,temperature_c,link
 ADD=(clsweep-square --variant host-serial --size 4K --samples 1 -q)
 
 cells() {
-    mlr --csv --infer-none head -n "$(rows "$2")" 'then' cut -o -f "$OLD_COLUMNS" "$1"
+    mlr --csv --infer-none head -n "$(rows "$2")" 'then' cut -o -f "$(head -n 1 "$2")" "$1"
 }
 
 # upgraded FILE OLD ADDED: FILE has one header, the cells of OLD, and that many more rows.
 upgraded() {
-    same "$(grep '^benchmark,' "$1")" "$OLD_COLUMNS,$NEW_COLUMNS"
+    same "$(grep '^benchmark,' "$1")" "$HEADER"
     same "$(cells "$1" "$2")" "$(cells "$2" "$2")"
     same "$(rows "$1")" $(($(rows "$2") + $3))
-}
-
-count_rows() {
-    clsweep merge "$1" | rows /dev/stdin
 }
 
 @test "a schema 1 file is read whole, and its rows get a figure" {
@@ -36,9 +32,13 @@ count_rows() {
         count-distinct -f unit,right 'then' cut -f unit,right merged.csv | xargs)" "GB/s true ns true"
 }
 
-@test "new files have the columns of schema 1, then those of schema 2" {
+@test "every released column keeps its place, in result files and in the CSVs of best and compare" {
     "${ADD[@]}" >new.csv
-    same "$(head -n 1 new.csv) $(distinct new.csv schema)" "$OLD_COLUMNS,$NEW_COLUMNS 2"
+    same "$(head -n 1 new.csv) $(distinct new.csv schema)" "$HEADER 3"
+    for release in "${RELEASES[@]}"; do
+        contains "^$(clsweep best new.csv)" "^$(cat "$release/best-header.csv")"
+        contains "^$(clsweep compare new.csv "$release/results.csv" --by file)" "^$(cat "$release/compare-header.csv")"
+    done
 }
 
 @test "the reference results are read, and have no failed row" {
@@ -48,36 +48,54 @@ count_rows() {
 
 @test "released files are upgraded and grow, and keep their mode and their links" {
     mkdir kept
-    install -m 640 "$RELEASED"/{results,raw}.csv kept
-    ln -s kept/*.csv .
-    run -0 --separate-stderr "${ADD[@]}" -o results.csv --raw raw.csv
-    is_empty "$stderr"
-    upgraded kept/results.csv "$RELEASED/results.csv" 1
-    same "$(column results.csv figure | head -1)" "$(column results.csv gb_per_s | head -1)"
-    head -n -1 kept/raw.csv | cmp - "$RELEASED/raw.csv"
-    same "$(stat -c %a kept/* | xargs) $(readlink results.csv raw.csv | xargs)" "640 640 kept/results.csv kept/raw.csv"
+    ln -s kept/{results,raw}.csv .
+    for release in "${RELEASES[@]}"; do
+        install -m 640 "$release"/{results,raw}.csv kept
+        run -0 --separate-stderr "${ADD[@]}" -o results.csv --raw raw.csv
+        is_empty "$stderr"
+        upgraded kept/results.csv "$release/results.csv" 1
+        same "$(column results.csv figure | head -1)" "$(column results.csv gb_per_s | head -1)"
+        head -n -1 kept/raw.csv | cmp - "$release/raw.csv"
+        same "$(stat -c %a kept/* | xargs) $(readlink results.csv raw.csv | xargs)" "640 640 kept/results.csv kept/raw.csv"
+        before=$(stat -c %i kept/results.csv)
+        "${ADD[@]}" -o results.csv
+        same "$(stat -c %i kept/results.csv)" "$before"
+    done
 }
 
-@test "a released command runs the same point, and --resume knows its row" {
-    cp "$RELEASED/saxpy.cl" .
+@test "a file with other line ends or a byte-order mark grows and resumes" {
+    "${ADD[@]}" -o clean.csv --raw clean-raw.csv
+    for edit in 's/$/\r/' '1s/^/\xef\xbb\xbf/' ':a;N;$!ba;s/\n/\r/g'; do
+        sed "$edit" clean.csv >out.csv
+        sed "$edit" clean-raw.csv >raw.csv
+        "${ADD[@]}" -o out.csv --raw raw.csv --resume --repeat 2
+        head -n 2 out.csv | cmp - clean.csv
+        head -n 2 raw.csv | cmp - clean-raw.csv
+        same "$(list repeat), $(list repeat raw.csv)" "1 2, 1 2"
+    done
+}
+
+# runs_again RELEASE BENCHMARKS
+runs_again() {
+    cp "$1/saxpy.cl" .
     local point=benchmark,variant,bytes,global_size,local_size,unroll,vector_width,pattern_bytes,offset_bytes,memory,data,params,bytes_moved
     points() { mlr --icsv --ocsv cut -o -f $point "$1" | sed 's/source=[0-9a-f]*//'; }
     mlr --csv --infer-none filter '$status == "ok"' 'then' \
-        head -n "$(exhaustive && echo 99 || echo 1)" -g benchmark "$RELEASED/results.csv" >chosen.csv
-    same "$(distinct chosen.csv benchmark)" "barrier fill hold hostptr kernel launch memset square stream transfer"
+        head -n "$(exhaustive && echo 99 || echo 1)" -g benchmark "$1/results.csv" >chosen.csv
+    same "$(distinct chosen.csv benchmark)" "$2"
     mapfile -t commands < <(column chosen.csv command)
     for command in "${commands[@]}"; do
         [[ $command == clsweep-hold* ]] && command+=" --seconds 0.001" || command+=" --samples 1"
-        eval "$command -q -o again.csv" </dev/null
+        eval "$command -q -o again.csv" </dev/null >/dev/null
     done
     same "$(points again.csv)" "$(points chosen.csv)"
 
     # As if the release had run on this machine.
-    local machine=device_index,device,device_bus,driver
+    local machine=device_index,device,device_bus,driver,label
     mlr --csv --infer-none cut -f $machine again.csv | paste -d, <(seq 0 ${#commands[@]}) - >machine.csv
     mlr --csv --infer-none cat -N 0 'then' join -j 0 -f machine.csv --lp here_ --rp '' 'then' \
         put 'for (name in splitax("'$machine'", ",")) { $[name] = $["here_" . name] }' 'then' \
-        cut -o -f "$OLD_COLUMNS" chosen.csv | tee before.csv >resumed.csv
+        cut -o -f "$(head -n 1 chosen.csv)" chosen.csv | tee before.csv >resumed.csv
     for command in "${commands[@]}"; do
         [[ $command == clsweep-hold* ]] || eval "$command -q --resume -o resumed.csv"
     done
@@ -85,9 +103,17 @@ count_rows() {
     same "$(rows resumed.csv)" ${#commands[@]}
 }
 
-@test "files of both schemas, joined with cat, are read and upgraded" {
+@test "a command of 0.1.0 runs the same point, and --resume knows its row" {
+    runs_again "${RELEASES[0]}" "barrier fill hold hostptr kernel launch memset square stream transfer"
+}
+
+@test "a command of 0.2.0 runs the same point, and --resume knows its row" {
+    runs_again "${RELEASES[1]}" "atomic compute fill kernel latency launch memset"
+}
+
+@test "files of several schemas, joined with cat, are read and upgraded" {
     "${ADD[@]}" >new.csv
-    cat "$RELEASED/results.csv" new.csv >a.csv
+    cat "$RELEASED/results.csv" <(head -n 2 "${RELEASES[1]}/results.csv") >a.csv
     cat new.csv "$RELEASED/results.csv" >b.csv
     cat new.csv <(tail -n +2 "$RELEASED/results.csv") >c.csv
     for file in a.csv b.csv c.csv; do
@@ -107,17 +133,14 @@ count_rows() {
     cat out.csv* | cmp - "$RELEASED/results.csv"
 }
 
-@test "an upgrade that is killed leaves the file as it was, and the next one finishes" {
-    { head -n 1 "$RELEASED/results.csv" && yes "$(sed -n 2p "$RELEASED/results.csv")" | head -n 50000; } | tee old.csv >out.csv
-    start "${ADD[@]}" -o out.csv
-    until compgen -G 'out.csv.part-*'; do kill -0 "$started"; done
-    kill -KILL "$started"
-    ends_with 137
-    cmp out.csv old.csv
+@test "an upgrade that is killed at its last step leaves the file as it was, and the next one finishes" {
+    cc -shared -fPIC -xc -o killer.so - <<<'int raise(int); int rename(const char *a, const char *b) { return raise(9); }'
+    cp "$RELEASED/results.csv" out.csv
+    LD_PRELOAD=$PWD/killer.so ASAN_OPTIONS=verify_asan_link_order=0 run -137 "${ADD[@]}" -o out.csv
+    upgraded out.csv.part-* "$RELEASED/results.csv" 0
+    cmp out.csv "$RELEASED/results.csv"
     "${ADD[@]}" -o out.csv
-    same "$(wc -l <out.csv)" 50002
-    cut -d, -f 1-48 out.csv | head -n -1 | tail -n +2 | uniq >kept
-    contains "$(cat kept)" "$(sed -n 2p old.csv)"
+    upgraded out.csv "$RELEASED/results.csv" 1
 }
 
 @test "writers that start together upgrade a file once" {
@@ -133,17 +156,10 @@ count_rows() {
     upgraded out.csv "$RELEASED/results.csv" 4
 }
 
-@test "a file that a released program is still writing loses none of its rows" {
-    cp "$RELEASED/results.csv" out.csv
-    # shellcheck disable=SC2094 # descriptor 8 stands for that program
-    {
-        run -0 "${ADD[@]}" -o out.csv 8>&-
-        sed -n 2p "$RELEASED/results.csv" >&8
-    } 8>>out.csv
-    contains "$output" "another program is writing to it"
-    same "$(count_rows out.csv)" $(($(rows "$RELEASED/results.csv") + 2))
+@test "a file that both releases wrote at once, with a short row below a longer header, is upgraded" {
+    cp "${RELEASES[1]}/with-0.1.0.csv" out.csv
     "${ADD[@]}" -o out.csv
-    upgraded out.csv "$RELEASED/results.csv" 3
+    same "$(list schema), $(list bytes)" "1 1 2 1 3, 4096 4096 8192 16384 4096"
 }
 
 @test "a released file with a torn row still grows, and is upgraded once that row is gone" {

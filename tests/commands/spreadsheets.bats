@@ -73,7 +73,7 @@ same_answers() {
     run -2 clsweep best huge.csv
     contains "$output" "larger than the limit of 4 GiB"
     run -2 bash -c 'yes | tr -d "\n" | clsweep best -'
-    contains "$output" "longer than the limit of 1 MiB"
+    contains "$output" "longer than the limit of 16 MiB"
     run -2 bash -c 'yes | clsweep best -'
     contains "$output" "standard input:1: this is not a clsweep result file"
 }

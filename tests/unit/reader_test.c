@@ -183,7 +183,7 @@ static void broken_files_are_refused_with_line_and_cause(void **state) {
     refuses("benchmark,bytes\n", "", "lacks a needed column: status");
     refuses("status,bytes,Bytes\n", "", "f:1: the header has two columns called bytes");
     refuses("a,b,1,ok,x\n" TOP, "", "f:1: a row comes before any clsweep header");
-    refuses("status,schema\nnovel,3\n", "", "f:2: the row has schema 3, which is newer");
+    refuses("status,schema\nnovel,4\n", "", "f:2: the row has schema 4, which is newer");
     refuses("status,schema\nok,1.100\n", "", "f:2: the row has schema 1100, which is newer");
     refuses("status;schema\nok;1 100\n", "", "f:2: the row has schema 1100, which is newer");
     refuses("benchmark,status,schema\nTotal,,32\n", "", "f:2: status is empty");
@@ -202,9 +202,30 @@ static void check_label_of(size_t length, const char *opening, bool accepted, co
 
 static void limits_are_exact(void **state) {
     (void)state;
-    check_label_of(MOST_FIELD_BYTES, "", true, "ok\n");
-    check_label_of(MOST_FIELD_BYTES + 1, "", false, "f:2: a field is longer than the limit of 64");
-    check_label_of(MOST_RECORD_BYTES, "\"\n", false, "limit of 1 MiB. Is a quote left open?");
+    check_label_of(MOST_RECORD_BYTES - strlen("ok,"), "", true, "ok\n");
+    check_label_of(MOST_RECORD_BYTES, "\"\n", false, "limit of 16 MiB. Is a quote left open?");
+}
+
+static void no_row_is_written_that_cannot_be_read(void **state) {
+    (void)state;
+    text quotes = {0};
+    memset(text_extend(&quotes, MOST_RECORD_BYTES / 2), '"', MOST_RECORD_BYTES / 2);
+    result row = result_empty();
+    row.label = "kept";
+    row.command = text_string(&quotes);
+    text file = {0};
+    result_add_header(&file, CSV_COMMAS);
+    result_add_row(&file, &row, CSV_COMMAS);
+    check_bytes(file.bytes, file.length, "label", true, "kept\n");
+    text_free(&file);
+    text_free(&quotes);
+}
+
+static void the_columns_of_schema_3_are_read_or_derived(void **state) {
+    (void)state;
+    accepts("status;failure;power_w;detail\nok;;312,50;\nwrong;mismatch;;x\n"
+            "skipped;;;the device was given up after three timeouts in a row\nskipped;;;x\n",
+            "failure power_w", ",312.50\nmismatch,\ngiven-up,\n,\n");
 }
 
 int main(void) {
@@ -222,6 +243,8 @@ int main(void) {
         cmocka_unit_test(text_stays_text),
         cmocka_unit_test(broken_files_are_refused_with_line_and_cause),
         cmocka_unit_test(limits_are_exact),
+        cmocka_unit_test(no_row_is_written_that_cannot_be_read),
+        cmocka_unit_test(the_columns_of_schema_3_are_read_or_derived),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,9 +49,9 @@ static void print_columns(const ranking *r, const sheet_style *style) {
     string_list all = {0};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         string_list_split(&all, i == SCHEMA_1_COLUMN_COUNT ? EXTRAS_OF_SCHEMA_1 : "", " ");
+        string_list_split(&all, i == SCHEMA_2_COLUMN_COUNT ? EXTRAS_OF_SCHEMA_2 : "", " ");
         string_list_add(&all, COLUMNS[i].name);
     }
-    string_list_split(&all, EXTRAS_OF_SCHEMA_2, " ");
     const string_list *const names = style->columns.count > 0 ? &style->columns : &all;
     const column **const whole = allocate(names->count, sizeof(const column *));
     for (size_t at = 0; names == &all && at < all.count; at++) {

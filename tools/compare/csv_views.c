@@ -110,9 +110,10 @@ table long_view(const comparison *c, const string_list *columns) {
     if (columns->count == 0) {
         table_add_headings(&t, LONG_COLUMNS);
         for (size_t i = SCHEMA_1_COLUMN_COUNT; i < COLUMN_COUNT; i++) {
+            // Scripts count on the place of a column, so each release's follow all earlier ones.
+            table_add_headings(&t, i == SCHEMA_2_COLUMN_COUNT ? INTERVAL_COLUMNS : "");
             string_list_add(&t.headings, COLUMNS[i].name);
         }
-        table_add_headings(&t, INTERVAL_COLUMNS);
     }
     long_row *const rows = allocate(c->line_count * c->group_count, sizeof *rows);
     size_t count = 0;
