@@ -22,7 +22,9 @@ typedef VECTOR(LANE) lanes;
 #elif defined(FP16) || defined(INT8)
 uint multiply_add_1(const uint x, const uint factor, const uint addend) {
     uint sum;
-#if !PTX
+#ifdef AMD_DOT_PRODUCT
+    sum = (uint)AMD_DOT_PRODUCT;
+#elif !PTX
     sum = (uint)dot_4x8packed_ss_int(x, factor) + addend;
 #elif defined(FP16)
     __asm__("fma.rn.f16x2 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(factor), "r"(addend));
@@ -47,6 +49,8 @@ WIDEN(16, 8)
 // a second vector for that. Halves must do without: reading it would cost a GPU a tenth of its rate.
 #if defined(FP32) || defined(FP64)
 #define ADVANCE(x, y) x = x * a + c, x = x * b + c
+#elif defined(ACCUMULATED)
+#define ADVANCE(x, y) x = y * a + x, y = x * b + y
 #elif defined(FP16)
 #define ADVANCE(x, y) x = MULTIPLY_ADD(x, a, (lanes)(c)), x = MULTIPLY_ADD(x, b, (lanes)(c))
 #elif defined(INT32)

@@ -1,7 +1,9 @@
 #include "summary/answers.h"
 
+#define BEST_OF(variant)                                                                           \
+    { .variants = (variant), .best = AT_ANY_SIZE }
 #define PEAK(variant, place)                                                                       \
-    { variant, place, {.variants = (variant), .best = AT_ANY_SIZE}, .roof = ROOF_OF_ARITHMETIC }
+    { variant, place, BEST_OF(variant), .roof = ROOF_OF_ARITHMETIC }
 
 static const summary_line LINES[] = {
     PEAK("fp32", 100),
@@ -10,6 +12,10 @@ static const summary_line LINES[] = {
     PEAK("int32", 130),
     PEAK("int8", 140),
     PEAK("matrix", 150),
+    {"matrix-bf16", 151, BEST_OF("matrix-bf16")},
+    {"matrix-tf32", 152, BEST_OF("matrix-tf32")},
+    {"matrix-int8", 153, BEST_OF("matrix-int8")},
+    {"matrix-fp8", 154, BEST_OF("matrix-fp8")},
     {0},
 };
 

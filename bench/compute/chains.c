@@ -1,17 +1,40 @@
 #include "compute/chains.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compute/half.h"
+
+// Rounds once, since the product is exact. The x87 computes with more bits than a type has, and
+// then rounds never or twice, so it needs the library's fma, which is far slower.
+#if FLT_EVAL_METHOD == 0
+#define MULTIPLY_ADD(x, factor, addend) ((x) * (factor) + (addend))
+#else
+#define MULTIPLY_ADD(x, factor, addend) _Generic((x), float : fmaf, double : fma)(x, factor, addend)
+#endif
 
 VECTORISED static void advance_fp32(void *x, void *y, size_t count, int64_t steps, const lane *k) {
     (void)y;
     float *restrict const xs = x;
     for (int64_t step = 0; step < steps; step++) {
         for (size_t i = 0; i < count; i++) {
-            xs[i] = (xs[i] * k[0].fp32 + k[2].fp32) * k[1].fp32 + k[2].fp32;
+            xs[i] = MULTIPLY_ADD(xs[i], k[0].fp32, k[2].fp32);
+            xs[i] = MULTIPLY_ADD(xs[i], k[1].fp32, k[2].fp32);
+        }
+    }
+}
+
+VECTORISED static void accumulate_fp32(void *x, void *y, size_t count, int64_t steps,
+                                       const lane *k) {
+    float *restrict const xs = x;
+    float *restrict const ys = y;
+    for (int64_t step = 0; step < steps; step++) {
+        for (size_t i = 0; i < count; i++) {
+            xs[i] = MULTIPLY_ADD(ys[i], k[0].fp32, xs[i]);
+            ys[i] = MULTIPLY_ADD(xs[i], k[1].fp32, ys[i]);
         }
     }
 }
@@ -21,7 +44,8 @@ VECTORISED static void advance_fp64(void *x, void *y, size_t count, int64_t step
     double *restrict const xs = x;
     for (int64_t step = 0; step < steps; step++) {
         for (size_t i = 0; i < count; i++) {
-            xs[i] = (xs[i] * k[0].fp64 + k[2].fp64) * k[1].fp64 + k[2].fp64;
+            xs[i] = MULTIPLY_ADD(xs[i], k[0].fp64, k[2].fp64);
+            xs[i] = MULTIPLY_ADD(xs[i], k[1].fp64, k[2].fp64);
         }
     }
 }
@@ -85,6 +109,11 @@ const arithmetic ARITHMETICS[ARITHMETIC_COUNT] = {
                .advance = advance_int32},
     [INT8] = {"INT8", "uint", 4, 8, true, .constants = {{.word = 0x5b2d9347}, {.word = 0xc1753be9}},
               .random_bits = {UINT32_MAX, UINT32_MAX}, .advance = advance_int8},
+    // x and y go round an ellipse, by an angle that is no fraction of a turn.
+    [FP32_ACCUMULATED] = {"ACCUMULATED", "float", 4, 2, true,
+                          .constants = {{.fp32 = 0.5F}, {.fp32 = -0.5F}},
+                          .random_bits = {0x007fffff, 0x007fffff},
+                          .fixed_bits = {0x3f800000, 0x3f800000}, .advance = accumulate_fp32},
 };
 
 static void generate_starts(const pattern *self, uint64_t first, size_t count, uint32_t *out) {

@@ -3,7 +3,7 @@
 
 #include "patterns/pattern.h"
 
-typedef enum { FP32, FP64, FP16, INT32, INT8, ARITHMETIC_COUNT } arithmetic_id;
+typedef enum { FP32, FP64, FP16, INT32, INT8, FP32_ACCUMULATED, ARITHMETIC_COUNT } arithmetic_id;
 
 // Work-items take their chains' starts from a table of this many, so the host has few to follow.
 enum { CHAIN_STARTS = 64 };

@@ -1,16 +1,24 @@
-// The host's side of kernels/compute_matrix.cl.
+// The host's side of kernels/compute_matrix*.cl: their operands, and what their sums must be.
 #pragma once
 
+#include "compute/instructions.h"
 #include "patterns/pattern.h"
 
 enum {
-    WARP = 32,                                       // work-items that hold a tile between them
-    MATRIX_ITEM_OPERATIONS = 2 * 16 * 8 * 16 / WARP, // each one's part of a step on one tile
-    MATRIX_SHARES_BYTES = WARP * 32,
+    WARP = 32,
+    MOST_TILES = 32,
+    ROUND_STEPS = 64, // after which NVIDIA's kernel starts its sums anew
+    A_WORDS = 4 * WARP,
+    B_WORDS = 2 * WARP,
+    MATRIX_OPERANDS_BYTES = 4 * (A_WORDS + MOST_TILES * B_WORDS),
 };
 
-// Each work-item's share of the two matrices: four words of A, two of B, and two unused.
-pattern matrix_shares(void);
+// For NVIDIA, a and then each tile's b, at random. For the others, one element over and over.
+pattern matrix_operands(const matrix_instruction *with);
 
-// The sum of the words of its tiles, for each work-item of a warp. Exact up to 65536 steps.
-void matrix_digests(int64_t tiles, int64_t steps, uint32_t digests[WARP]);
+// What one step adds to word `word` of a work-item's part of a tile.
+double matrix_gain(const matrix_instruction *with, unsigned item, unsigned tile, unsigned word);
+
+// The sum of the words of its tiles, for each of the first WARP work-items. The rest repeat it.
+void matrix_digests(const matrix_instruction *with, int64_t tiles, int64_t steps,
+                    uint32_t digests[WARP]);

@@ -46,6 +46,7 @@ typedef struct {
     int64_t part;               // among the platform's devices with this name and bus
     int64_t max_image_sides[2]; // of a two-dimensional one
     int64_t compute_capability; // NVIDIA's, as 90 for 9.0; else 0
+    int64_t matrix_sub_group;   // the size that Intel's matrix instructions need; else 0
     char name[256], model[256], platform[128], driver[256], opencl[128],
         bus[32]; // clean, single lines
 } device_info;

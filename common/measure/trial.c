@@ -49,6 +49,7 @@ void trial_build(trial *t, const char *name) {
     add_source(t, &written);
     t->kernel = kernel_build(&t->cl, text_string(&written), t->planned->build_options, name, shape);
     text_free(&written);
+    t->notes |= t->kernel.falls_back ? NOTE_FALLBACK : 0;
     if (t->p->store == STORE_NON_TEMPORAL &&
         !kernel_beside(&t->cl, &t->kernel, "clsweep_has_non_temporal", shape).handle) {
         scope_fail(&t->cl, FAILURE_UNSUPPORTED, "the device's compiler has no non-temporal stores");

@@ -16,6 +16,7 @@ enum {
     PCI_DOMAIN_NV = 0x400a,
     COMPUTE_CAPABILITY_MAJOR_NV = 0x4000,
     COMPUTE_CAPABILITY_MINOR_NV = 0x4001,
+    SUB_GROUP_SIZES_INTEL = 0x4108,
     TOPOLOGY_AMD = 0x4037,
     BOARD_NAME_AMD = 0x4038,
     FREE_MEMORY_AMD = 0x4039,
@@ -189,6 +190,14 @@ static void describe_extensions(scope *s, cl_device_id device, device_info *info
         info->compute_capability =
             10 * query_number(NULL, device, COMPUTE_CAPABILITY_MAJOR_NV, sizeof(cl_uint)) +
             query_number(NULL, device, COMPUTE_CAPABILITY_MINOR_NV, sizeof(cl_uint));
+    }
+    if (choice_index(text_string(&words), "cl_intel_subgroup_matrix_multiply_accumulate") >= 0) {
+        size_t sizes[8] = {0};
+        CALL(clGetDeviceInfo, device, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
+        info->matrix_sub_group = (int64_t)sizes[0];
+        for (size_t i = 1; i < COUNT_OF(sizes) && sizes[i] > 0; i++) {
+            info->matrix_sub_group = MIN(info->matrix_sub_group, (int64_t)sizes[i]);
+        }
     }
     if (info->traits & TRAIT_AMD_ATTRIBUTES) { // whose device's name is only its instruction set
         query_line(&(scope){0}, NULL, device, BOARD_NAME_AMD, info->model, sizeof info->model);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "opencl/hopper.h"
 #include "os/os.h"
 
 static void report_failed_build(scope *s, cl_program program, cl_int code) {
@@ -65,7 +66,15 @@ static const cached_program *program_for(scope *s, const char *source, const cha
     session_enter(self, PHASE_BUILD);
     const int64_t start = os_now_ns();
     cl_program program = scope_ok(s) ? build(s, source, options) : NULL;
-    *oldest = (cached_program){hash, program, os_now_ns() - start};
+    const bool for_hopper = program && strstr(source, HOPPER_ONLY);
+    cl_program rebuilt = for_hopper ? rebuild_for_hopper(self, program) : NULL;
+    if (rebuilt) {
+        CHECK_ANYWAY(s, clReleaseProgram, program);
+    }
+    *oldest = (cached_program){.source_hash = hash,
+                               .program = rebuilt ? rebuilt : program,
+                               .build_ns = os_now_ns() - start,
+                               .falls_back = for_hopper && !rebuilt};
     if (!program) {
         self->broken_hash = hash;
         self->broken = s->failure;
@@ -99,6 +108,10 @@ kernel kernel_build(scope *s, const char *source, const char *options, const cha
                     work_shape shape) {
     kernel k = {.shape = shape, .group_limit = (size_t)s->session->device->max_local};
     k.traced_program = trace_build(scope_trace(s), source, options);
+    if (scope_trace(s) && strstr(source, HOPPER_ONLY)) {
+        trace_add(scope_trace(s), "rebuild_for_hopper(&%s, \"%s\");", k.traced_program->token,
+                  HOPPER_ONLY);
+    }
     k.traced = trace_kernel(scope_trace(s), k.traced_program, name);
     const cached_program *const cached = scope_ok(s) ? program_for(s, source, options) : NULL;
     if (!cached || !scope_ok(s)) {
@@ -106,6 +119,7 @@ kernel kernel_build(scope *s, const char *source, const char *options, const cha
     }
     s->build_ns += cached->build_ns;
     k.program = cached->program;
+    k.falls_back = cached->falls_back;
     cl_int code = CL_SUCCESS;
     k.handle = scope_own(s, release_kernel, CALL(clCreateKernel, cached->program, name, &code));
     if (code == CL_INVALID_KERNEL_NAME) {

@@ -16,6 +16,7 @@ typedef struct {
     work_shape shape;
     cl_uint arguments; // set so far
     size_t group_limit;
+    bool falls_back; // as its cached_program does
     variable *traced, *traced_program;
 } kernel;
 

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t source_hash;
     cl_program program;
     int64_t build_ns;
+    bool falls_back; // it has instructions for Hopper (hopper.h), and runs without them
 } cached_program;
 
 // One device, opened once for many points (session.h): its context and queues, and what points

@@ -20,6 +20,12 @@ static device_info device_of_row(const result *row) {
         .guard_bytes = LEAST_GUARD_BYTES,
         .max_image_sides = {GIB, GIB},
         .compute_capability = strstr(row->platform, "NVIDIA") ? 90 : 0,
+        .matrix_sub_group = !strstr(row->platform, "Intel") ? 0
+                            : strstr(row->device, "Arc(TM) A") ||
+                                    strstr(row->device, "Arc(TM) Pro A") ||
+                                    strstr(row->device, "Flex")
+                                ? 8
+                                : 16,
     };
     for (device_type type = 0; type < DEVICE_HOST; type++) {
         device.type = strcmp(row->device_type, DEVICE_TYPE_NAMES[type]) == 0 ? type : device.type;

@@ -1,8 +1,8 @@
 #include "record/outcome.h"
 
-const char *const NOTE_NAMES[NOTE_COUNT] = {"cache-sized",     "zero-copy", "noisy", "too-short",
-                                            "bad-event-clock", "looped",    "split", "unverified",
-                                            "partial",         "all-nan"};
+const char *const NOTE_NAMES[NOTE_COUNT] = {"cache-sized",     "zero-copy", "noisy",   "too-short",
+                                            "bad-event-clock", "looped",    "split",   "unverified",
+                                            "partial",         "all-nan",   "fallback"};
 
 const char *const PHASE_NAMES[PHASE_COUNT] = {
     "opening the device", "checking the event clock",

@@ -15,8 +15,9 @@ typedef enum {
     NOTE_UNVERIFIED = 1 << 7,
     NOTE_PARTIAL = 1 << 8,
     NOTE_ALL_NAN = 1 << 9,
+    NOTE_FALLBACK = 1 << 10,
 } note_flag;
-enum { NOTE_COUNT = 10 };
+enum { NOTE_COUNT = 11 };
 extern const char *const NOTE_NAMES[NOTE_COUNT];
 
 // One run. Event times are ABSENT when the stamps cannot be trusted.

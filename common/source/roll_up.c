@@ -7,13 +7,24 @@
 // Up to so many steps are listed as plain numbers, which can become part of a name.
 enum { MOST_LISTED_STEPS = 32 };
 
-// What stands before an #else or an #endif may never be compiled.
+static bool is_unconditional(const char *source, const char *place) {
+    int depth = 0;
+    for (const char *at = source; (at = strstr(at, "\n#")) && at < place; at++) {
+        depth += (strncmp(at, "\n#if", 4) == 0) - (strncmp(at, "\n#endif", 7) == 0);
+    }
+    return depth == 0;
+}
+
+// What stands in an earlier branch of an #if may never be compiled.
 static void define_once(text *out, text *definition) {
+    const char *const first = strstr(text_string(out), definition->bytes);
     const char *branch = text_string(out);
     for (const char *at = branch; (at = strstr(at, "\n#e")); at++) {
         branch = at;
     }
-    text_add(out, strstr(branch, definition->bytes) ? "" : definition->bytes);
+    const bool known =
+        strstr(branch, definition->bytes) || (first && is_unconditional(out->bytes, first));
+    text_add(out, known ? "" : definition->bytes);
     text_clear(definition);
 }
 

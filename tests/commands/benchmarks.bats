@@ -16,10 +16,10 @@ where() {
     same "$(distinct suite.csv benchmark)" \
         "atomic barrier cache compute fill hostptr image latency launch localmem memset square stream transfer"
     # shellcheck disable=SC2016
-    prints_nothing where suite.csv '$variant !=~ "^(host-threads|fp16|int8|matrix)$" && $status != "ok"' command
+    prints_nothing where suite.csv '$variant !=~ "^(host-threads|fp16|int8|matrix.*)$" && $status != "ok"' command
     # shellcheck disable=SC2016
-    same "$(where suite.csv '$status == "ok" && !($min_ns <= $ci_low_ns && $ci_low_ns <= $median_ns &&
-        $median_ns <= $ci_high_ns && $median_ns <= $p95_ns && $min_ns > 0 && $samples >= 3)' command)" ""
+    prints_nothing where suite.csv '$status == "ok" && !($min_ns <= $ci_low_ns && $ci_low_ns <= $median_ns &&
+        $median_ns <= $ci_high_ns && $median_ns <= $p95_ns && $min_ns > 0 && $samples >= 3)' command
     # shellcheck disable=SC2016
     prints_nothing where suite.csv 'is_not_empty($gb_per_s) && abs($gb_per_s * $median_ns / $bytes_moved - 1) > 0.001' command
     # shellcheck disable=SC2016

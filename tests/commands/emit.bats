@@ -163,11 +163,12 @@ every_variant() {
 
 @test "a GPU's longest programs fit 200 lines" {
     printf 'status,device,device_type,platform,compute_units\nok,H100,gpu,NVIDIA CUDA,132\n' >gpu.csv
-    for variant in fp16 int8 matrix; do
+    for variant in fp16 int8 matrix-int8 matrix; do
         clsweep-compute --variant $variant --width 16 --unroll 32 --local 256 --row gpu.csv --emit-c >program.c
         contains "$(cat program.c)" __asm__
         is_short program.c
     done
+    contains "$(cat program.c)" "rebuild_for_hopper(&program"
     compile program.c
 }
 

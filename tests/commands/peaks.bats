@@ -19,9 +19,9 @@ measures() {
     same "$(distinct out.csv status)" ok
     same "$(mlr --icsv --onidx --ofs , cut -o -f bytes_moved,operations,unit out.csv | xargs)" "$1"
     # shellcheck disable=SC2016
-    same "$(mlr --icsv --onidx filter '
+    prints_nothing mlr --icsv --onidx filter '
         count = is_empty($operations) ? $bytes_moved : $operations;
-        abs($figure / ($unit == "ns" ? $median_ns / count : count / $median_ns) - 1) > 0.001' out.csv)" ""
+        abs($figure / ($unit == "ns" ? $median_ns / count : count / $median_ns) - 1) > 0.001' out.csv
 }
 
 # misses KERNEL COMMAND...: a kernel that never runs is wrong, as is one that stops running.
@@ -64,6 +64,35 @@ skips() {
     use_faults nvidia=80
     contains "$("${COMPUTE[@]}" --variant matrix --local 32 --emit-source)" mma.sync
     skips "a local size that divides by 32" "${COMPUTE[@]}" --variant matrix --local auto,16,48
+    all_fired
+}
+
+@test "compute: an AMD device whose compiler lacks a built-in skips that point" {
+    faulty 4 "device-name=gfx1100" "${COMPUTE[@]}" --variant int8,matrix --local 32
+    same "$(list status): $(distinct out.csv detail)" \
+        "skipped skipped: the device's compiler has no built-in for the instruction"
+}
+
+@test "compute: only Hopper gets wgmma, on enough tiles and in whole groups of four warps" {
+    use_faults "nvidia=90; device-type=4"
+    clsweep-compute --quick --variant matrix-bf16 --local 64,128,1024 --dry-run -q >out.csv
+    same "$(list unroll)" "4 16 4"
+    contains "$("${COMPUTE[@]}" --variant matrix-bf16 --emit-source)" 'define WGMMA "m64n128k16.f32.bf16.bf16 {%1,'
+    prints_no "define WGMMA" "${COMPUTE[@]}" --variant matrix --unroll 16 --local 64 --emit-source
+    prints_no "define WGMMA" "${COMPUTE[@]}" --variant matrix --unroll 8 --emit-source
+    all_fired
+    use_faults "nvidia=120; device-type=4"
+    prints_no "define WGMMA" "${COMPUTE[@]}" --variant matrix --unroll 16 --emit-source
+    all_fired
+}
+
+@test "compute: both forms of fp32 are right, and a GPU gets both unless a shape is given" {
+    measures ",$((32 * 16 * 12 * 9 * 4)),GFLOP/s ,$((32 * 16 * 12 * 9 * 4)),GFLOP/s" \
+        "${COMPUTE[@]}" --global 32 --variant fp32 --form all
+    same "$(list params)" "steps=9 steps=9 form=accumulate"
+    use_faults device-type=4
+    contains "$("${COMPUTE[@]}" --variant fp32 --dry-run -q)" form=accumulate
+    prints_no form= "${COMPUTE[@]}" --variant fp32 --unroll 2 --dry-run -q
     all_fired
 }
 

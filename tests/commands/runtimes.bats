@@ -11,7 +11,7 @@ export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
 checked() {
     ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 \
         oclgrind --data-races --check-api --log oclgrind.log "$@" -d oclgrind --samples 1 -q >out.csv 2>errors
-    grep -vE '^compute,(fp16|int8|matrix),.*,skipped,' out.csv >ran.csv
+    grep -vE '^compute,(fp16|int8|matrix[^,]*),.*,skipped,' out.csv >ran.csv
     same "$(distinct ran.csv status)" ok
     prints_nothing cat oclgrind.log errors
     contains "$(distinct out.csv device)" Oclgrind

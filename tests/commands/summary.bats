@@ -8,18 +8,19 @@ load rows
     whole_device 1 >a.csv
     same "$(clsweep summary a.csv | pick line,figure,unit | sed 's/\.00,/,/g')" \
         "fp32,60000,GFLOP/s fp64,30000,GFLOP/s fp16,120000,GFLOP/s int32,33000,GOP/s \
-int8,130000,GOP/s matrix,600000,GFLOP/s memory-read,3100,GB/s memory-write,3000,GB/s \
+int8,130000,GOP/s matrix,600000,GFLOP/s matrix-bf16,610000,GFLOP/s matrix-tf32,300000,GFLOP/s \
+matrix-int8,1900000,GOP/s matrix-fp8,1800000,GFLOP/s memory-read,3100,GB/s memory-write,3000,GB/s \
 memory-copy,2900,GB/s cache,32000,GB/s local-memory,33300,GB/s image,2000,GB/s atomic,500,GOP/s \
 latency,350,ns to-device,55,GB/s from-device,12,GB/s launch,17000,ns"
     same "$(clsweep summary a.csv | pick command | xargs -n 1 | sort -u)" clsweep-test
 }
 
-@test "a device takes at most 20 lines of 80 columns, with its facts and cache levels" {
+@test "a device takes at most 24 lines of 80 columns, with its facts and cache levels" {
     whole_device 1 >a.csv
     printf 'variant=%s;memory=%s;rate=%s;wall_ns=99999999\n' write pinned 60 write pageable 7 staged-write pageable 9 |
         results benchmark=transfer notes=noisy repeat=2 >>a.csv
     clsweep summary a.csv --format table >screen
-    (($(wc -l <screen) <= 20 && $(wc -L <screen) <= 80))
+    (($(wc -l <screen) <= 24 && $(wc -L <screen) <= 80))
     contains "$(cat screen)" "132 compute units, 1980 MHz, 80 GiB"
     contains "$(cat screen)" "end at 256 KiB (20.0 ns), 32 MiB (140 ns)"
     prints_no cache-sized cat screen
@@ -30,7 +31,7 @@ latency,350,ns to-device,55,GB/s from-device,12,GB/s launch,17000,ns"
     echo "benchmark=stream;variant=read;rate=20" | results device=Small >b.csv
     echo "benchmark=stream;variant=copy;rate=10;notes=cache-sized" | results device=Small >c.csv
     run -0 clsweep summary a.csv b.csv c.csv --format table
-    ((${#lines[@]} <= 20))
+    ((${#lines[@]} <= 24))
     same "$(xargs <<<"${lines[0]}")" "Test GPU Small"
     same "$(grep '^fp32\|^memory-[rc]' <<<"$output" | xargs)" \
         "fp32 60000 GFLOP/s - memory-read 3100 GB/s 20.0 GB/s memory-copy 2900 GB/s (cache) 10.0 GB/s"

@@ -7,11 +7,12 @@ function bandwidth(fields, value) {
     row(fields, value, "GB/s")
 }
 BEGIN {
-    count = split("fp32 60000 fp64 30000 fp16 120000 int32 33000 int8 130000 matrix 600000", peaks)
+    count = split("fp32 60000 fp64 30000 fp16 120000 int32 33000 int8 130000 matrix 600000 " \
+        "matrix-bf16 610000 matrix-tf32 300000 matrix-int8 1900000 matrix-fp8 1800000", peaks)
     for (i = 1; i < count; i += 2)
         for (share = 1; share <= 2; share++)
             row("benchmark=compute;bytes=;variant=" peaks[i] ";local_size=" 64 * share,
-                scale * peaks[i + 1] * share / 2, peaks[i] ~ /^int/ ? "GOP/s" : "GFLOP/s")
+                scale * peaks[i + 1] * share / 2, peaks[i] ~ /int/ ? "GOP/s" : "GFLOP/s")
     for (bytes = 4096; bytes <= 2 ^ 32; bytes *= 2) {
         level = bytes <= 2 ^ 18 ? 1 : bytes <= 2 ^ 25 ? 2 : 3
         size = sprintf(";bytes=%.0f", bytes)

@@ -62,6 +62,7 @@
     X(EMBEDDED, "embedded")                                                                        \
     X(PCI_BUS, "pci-bus")                                                                          \
     X(NVIDIA, "nvidia")                                                                            \
+    X(INTEL_MATRIX, "intel-matrix")                                                                \
     X(AMD, "amd")                                                                                  \
     X(GROUP_LIMIT, "group-limit")
 

@@ -5,21 +5,22 @@
 #include <string.h>
 
 enum { PCI_BUS_INFO = 0x410f, TOPOLOGY_AMD = 0x4037, BOARD_NAME_AMD, FREE_MEMORY_AMD };
-enum { CAPABILITY_MAJOR_NV = 0x4000, CAPABILITY_MINOR_NV };
+enum { CAPABILITY_MAJOR_NV = 0x4000, CAPABILITY_MINOR_NV, SUB_GROUP_SIZES_INTEL = 0x4108 };
 
 static cl_icd_dispatch below;
 
 static cl_int list_extensions(cl_device_id device, size_t capacity, void *value, size_t *size_out) {
     const occasion at = {"clGetDeviceInfo"};
     char own[4096] = "";
-    char all[sizeof own + 128];
+    char all[sizeof own + 256];
     below.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof own, own, NULL);
     const rule *const lacking = fires(WITHOUT, at);
     char *const word = lacking ? strstr(own, lacking->text) : NULL;
     if (word) {
         memset(word, ' ', lacking->text_bytes);
     }
-    snprintf(all, sizeof all, "%s%s%s%s", own,
+    snprintf(all, sizeof all, "%s%s%s%s%s", own,
+             fires(INTEL_MATRIX, at) ? " cl_intel_subgroup_matrix_multiply_accumulate" : "",
              fires(NVIDIA, at) ? " cl_nv_device_attribute_query" : "",
              fires(AMD, at) ? " cl_amd_device_attribute_query" : "",
              fires(PCI_BUS, at) ? " cl_khr_pci_bus_info" : "");
@@ -54,6 +55,10 @@ static cl_int describe_device(cl_device_id device, cl_device_info name, size_t c
         const cl_uint digits[] = {(cl_uint)r->number / 10, (cl_uint)r->number % 10};
         return answer(&digits[name - CAPABILITY_MAJOR_NV], sizeof *digits, capacity, value,
                       size_out);
+    }
+    if (name == SUB_GROUP_SIZES_INTEL && (r = fires(INTEL_MATRIX, at))) {
+        const size_t sizes[] = {32, (size_t)r->number};
+        return answer(sizes, sizeof sizes, capacity, value, size_out);
     }
     if (name == CL_DEVICE_MEM_BASE_ADDR_ALIGN && (r = fires(ALIGNMENT, at))) {
         return answer(&(cl_uint){8 * (cl_uint)r->number}, sizeof(cl_uint), capacity, value,
