@@ -24,12 +24,18 @@ void params_add_planned(text *params, fitted_columns planned, fitted_columns ran
     add_if_other(params, PLANNED "local=", planned.local_size, ran.local_size);
 }
 
-size_t params_own_length(const char *params) {
-    if (strncmp(params, PLANNED, strlen(PLANNED)) == 0) {
+static size_t length_before(const char *params, const char *spaced_word) {
+    if (strncmp(params, spaced_word + 1, strlen(spaced_word) - 1) == 0) {
         return 0;
     }
-    const char *const first = strstr(params, " " PLANNED);
+    const char *const first = strstr(params, spaced_word);
     return first ? (size_t)(first - params) : strlen(params);
+}
+
+size_t params_own_length(const char *params) {
+    const size_t before_planned = length_before(params, " " PLANNED);
+    const size_t before_found = length_before(params, " found-");
+    return MIN(before_planned, before_found);
 }
 
 static int64_t planned_or(const char *planned, const char *name, int64_t ran) {
@@ -37,11 +43,11 @@ static int64_t planned_or(const char *planned, const char *name, int64_t ran) {
     return at ? strtoll(at + strlen(name), NULL, 10) : ran;
 }
 
-fitted_columns result_planned(const result *row) {
-    const char *const planned = row->params + params_own_length(row->params);
+fitted_columns params_planned(const char *params, fitted_columns ran) {
+    const char *const planned = params + params_own_length(params);
     return (fitted_columns){
-        .bytes = planned_or(planned, PLANNED "size=", row->bytes),
-        .global_size = planned_or(planned, PLANNED "global=", row->global_size),
-        .local_size = planned_or(planned, PLANNED "local=", row->local_size),
+        .bytes = planned_or(planned, PLANNED "size=", ran.bytes),
+        .global_size = planned_or(planned, PLANNED "global=", ran.global_size),
+        .local_size = planned_or(planned, PLANNED "local=", ran.local_size),
     };
 }

@@ -2,7 +2,7 @@
 // measuring (sweep/fitter.h). Its row has what ran, and is still known by its plan.
 #pragma once
 
-#include "record/result.h"
+#include "base/text.h"
 
 // What replaces a plan's defaults. A member that is 0 stays as planned.
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
 } fitted_columns;
 void params_add_planned(text *params, fitted_columns planned, fitted_columns ran);
 
-// The length of `params` without those.
+// The length of `params` without those, and without what the point found out (variant.explore).
 size_t params_own_length(const char *params);
 
-// The row's columns as they were planned.
-fitted_columns result_planned(const result *row);
+// The columns as they were planned, for a row with these params.
+fitted_columns params_planned(const char *params, fitted_columns ran);

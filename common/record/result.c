@@ -222,15 +222,23 @@ bool result_has_note(const result *row, const char *note) {
     return find_word(row->notes, note, " ") != NULL;
 }
 
+fitted_columns result_planned(const result *row) {
+    return params_planned(row->params, (fitted_columns){.bytes = row->bytes,
+                                                        .global_size = row->global_size,
+                                                        .local_size = row->local_size});
+}
+
 uint64_t result_point_hash(const result *row) {
-    const int64_t numbers[] = {row->bytes,        row->global_size,   row->local_size,  row->unroll,
-                               row->vector_width, row->pattern_bytes, row->offset_bytes};
-    const char *const words[] = {row->benchmark, row->variant, row->memory, row->data, row->params};
+    const fitted_columns planned = result_planned(row);
+    const int64_t numbers[] = {planned.bytes,    planned.global_size, planned.local_size,
+                               row->unroll,      row->vector_width,   row->pattern_bytes,
+                               row->offset_bytes};
+    const char *const words[] = {row->benchmark, row->variant, row->memory, row->data};
     uint64_t hash = hash_bytes(0, numbers, sizeof numbers);
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         hash = hash_string(hash, words[i]);
     }
-    return hash;
+    return hash_bytes(hash, row->params, params_own_length(row->params));
 }
 
 uint64_t result_device_hash(const result *row) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/cell.h"
+#include "record/fitting.h"
 
 #define RESULT_SCHEMA 3
 
@@ -84,7 +85,9 @@ bool params_find(const char *params, const char *name, text *value);
 // Whether `notes` holds the word.
 bool result_has_note(const result *row, const char *note);
 
-// Equal for rows of the same point: `benchmark` to `params`, less `device_index`.
+fitted_columns result_planned(const result *row);
+
+// Equal for rows of the same point: `benchmark` to `params`, less `device_index`, as planned.
 uint64_t result_point_hash(const result *row);
 
 // Equal for rows of the same device: host, bus (else index), part and name.
