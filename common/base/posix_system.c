@@ -10,6 +10,9 @@ void os_start_program(void) {
     uselocale(fixed);
 }
 
+void os_end_program(void) {
+}
+
 size_t os_character_columns(uint32_t code) {
     const int columns = wcwidth((wchar_t)code);
     return columns < 0 ? 1 : (size_t)columns;

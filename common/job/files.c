@@ -16,7 +16,8 @@ enum { RAW_COLUMNS = COUNT_OF(RAW_KEYS) + COUNT_OF(RAW_FIGURES) };
 
 void add_file_name(text *out, const char *name, const char *host) {
     for (const char *at = NULL; (at = strstr(name, "{host}")); name = at + strlen("{host}")) {
-        text_printf(out, "%.*s%s", (int)(at - name), name, host);
+        text_add_bytes(out, name, (size_t)(at - name));
+        os_add_to_file_name(out, host);
     }
     text_add(out, name);
 }

@@ -2,17 +2,14 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "device/host_files.h"
 #include "os/os.h"
 
 // `wait_for` completes "waiting for another run ...", and `risk` is what a failure to lock means.
-static int take_lock(const char *name, const char *wait_for, const char *risk, bool quiet) {
-    const char *const folder = getenv("CLSWEEP_LOCK_DIR");
-    text path = {0};
-    text_printf(&path, "%s/clsweep-%s.lock", folder && *folder ? folder : os_shared_folder(), name);
-    const int lock = os_open_lock(text_string(&path));
+static int take_lock(const char *path, const char *wait_for, const char *risk, bool quiet) {
+    const int lock = os_open_lock(path);
     bool taken = lock >= 0 && os_lock(lock, false);
     if (!taken && lock >= 0 && errno == EWOULDBLOCK) {
         if (!quiet) {
@@ -21,26 +18,19 @@ static int take_lock(const char *name, const char *wait_for, const char *risk, b
         taken = os_caught_signal() || os_lock(lock, true);
     }
     if (!taken && !os_caught_signal()) {
-        complain("cannot lock %s: %s. %s", text_string(&path), strerror(errno), risk);
+        complain("cannot lock %s: %s. %s", path, strerror(errno), risk);
     }
-    text_free(&path);
     return lock;
 }
 
 int take_turn(const device_info *device, bool quiet) {
-    text name = {0};
+    text path = {0};
     text wait_for = {0};
-    if (device_is_processor(device)) {
-        text_add(&name, "cpu"); // every CPU runtime uses the same cores
-    } else if (*device->bus) {
-        text_add(&name, device->bus);
-    } else {
-        text_printf(&name, "%016" PRIx64, hash_string(device->slot, device->name));
-    }
+    add_device_file(&path, device, "lock");
     text_printf(&wait_for, "on %s (--no-lock would not)", device->name);
-    const int lock = take_lock(name.bytes, wait_for.bytes,
+    const int lock = take_lock(path.bytes, wait_for.bytes,
                                "Other runs on this device may disturb the figures.", quiet);
-    text_free(&name);
+    text_free(&path);
     text_free(&wait_for);
     return lock;
 }
@@ -52,6 +42,11 @@ int take_turn_to_resume(const char *path, const device_info *device, const char 
     char name[32];
     snprintf(name, sizeof name, "resume-%016" PRIx64,
              hash_string(hash_bytes(file, &device->index, sizeof device->index), device->name));
-    return take_lock(name, "that resumes the same file",
-                     "Another run that resumes the same file may repeat its rows.", quiet);
+    text lock_path = {0};
+    add_host_file(&lock_path, name, "lock");
+    const int lock =
+        take_lock(lock_path.bytes, "that resumes the same file",
+                  "Another run that resumes the same file may repeat its rows.", quiet);
+    text_free(&lock_path);
+    return lock;
 }

@@ -4,6 +4,7 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 // A loader for OpenCL 1.2 lacks these, so they are looked up instead of linked.
 typedef struct {
@@ -30,6 +31,7 @@ const svm_calls *loader_svm_calls(void);
 typedef struct {
     char name[40];
     bool returned;
+    int64_t waited_ns; // for commands, the last time
 } call_record;
 
 // Never NULL. A worker points it at memory that outlasts a crash.

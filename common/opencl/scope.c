@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "opencl/watchdog.h"
+#include "os/os.h"
+
 void session_enter(session *self, phase next) {
     self->now = next;
     session_step(self);
@@ -36,11 +39,29 @@ void scope_fail(scope *s, failure_kind kind, const char *format, ...) {
     text_free(&detail);
 }
 
+// A reset shows in the wait for the command, or in the next call after it.
+static void fail_call(scope *s, const char *call, cl_int code, cl_int command_status) {
+    if (!scope_ok(s)) {
+        return;
+    }
+    text more = {0};
+    if (command_status < 0) {
+        text_printf(&more, ": a command ended with %s (%d)", error_name(command_status),
+                    command_status);
+    }
+    scope_fail(s, FAILURE_CALL, "%s failed with %s (%d)%s", call, error_name(code), code,
+               text_string(&more));
+    text_free(&more);
+    if (s->session) {
+        suspect_watchdog(&s->failure, s->session->device, latest_call->waited_ns);
+    }
+}
+
 bool scope_check(scope *s, cl_int code, const char *call) {
     if (code != CL_SUCCESS) {
         // Drivers that allocate lazily refuse at the first use.
         s->out_of_memory |= scope_ok(s) && code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
-        scope_fail(s, FAILURE_CALL, "%s failed with %s (%d)", call, error_name(code), code);
+        fail_call(s, call, code, CL_COMPLETE);
     }
     return code == CL_SUCCESS;
 }
@@ -63,15 +84,15 @@ cl_event *scope_event(scope *s) {
 }
 
 static void wait_for(scope *s, const cl_event *events, size_t count) {
+    const int64_t start_ns = os_now_ns();
     const cl_int code = CALL(clWaitForEvents, (cl_uint)count, events);
+    latest_call->waited_ns = os_now_ns() - start_ns;
     for (size_t i = 0; code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && i < count; i++) {
         cl_int status = CL_COMPLETE;
         CALL(clGetEventInfo, events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
              NULL);
         if (status < 0) {
-            scope_fail(s, FAILURE_CALL,
-                       "clWaitForEvents failed with %s (%d): a command ended with %s (%d)",
-                       error_name(code), code, error_name(status), status);
+            fail_call(s, "clWaitForEvents", code, status);
         }
     }
     scope_check(s, code, "clWaitForEvents");
@@ -134,7 +155,10 @@ void session_flush(scope *s, size_t which) {
 void session_drain(scope *s) {
     for (size_t i = 0; s->session && i < QUEUE_COUNT; i++) {
         if (s->session->queues[i]) {
-            CHECK_ANYWAY(s, clFinish, s->session->queues[i]);
+            const int64_t start_ns = os_now_ns();
+            const cl_int code = CALL(clFinish, s->session->queues[i]);
+            latest_call->waited_ns = os_now_ns() - start_ns;
+            scope_check(s, code, "clFinish");
         }
     }
 }

@@ -25,6 +25,8 @@ void os_return_freed_memory(void); // which malloc keeps for reuse
 // A function of a library that is already loaded, or NULL. Cast it to its real type.
 typedef void (*os_function)(void);
 os_function os_loaded_function(const char *library, const char *name);
+// The same of NVIDIA's management library, which is loaded if the driver has installed it.
+os_function os_nvml_function(const char *name);
 
 // ---- Files (*_file.c)
 
@@ -34,6 +36,8 @@ FILE *os_take_stdout(void);
 int os_terminal_columns(FILE *stream); // 0 when it is no terminal
 
 size_t os_folder_length(const char *path); // up to the file's own name
+// Adds `part`, with _ for each character that this system refuses in a file's name.
+void os_add_to_file_name(text *out, const char *part);
 bool os_is_absolute(const char *path);
 // Adds another name for `path`, with no spaces or quotes, that lasts as long as this process.
 void os_plain_name(const char *path, text *out);

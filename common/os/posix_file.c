@@ -42,6 +42,12 @@ size_t os_folder_length(const char *path) {
     return slash ? (size_t)(slash - path) + 1 : 0;
 }
 
+void os_add_to_file_name(text *out, const char *part) {
+    for (; *part; part++) {
+        text_add_bytes(out, *part == '/' ? "_" : part, 1);
+    }
+}
+
 bool os_is_absolute(const char *path) {
     return path[0] == '/';
 }

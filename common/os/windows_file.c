@@ -31,6 +31,14 @@ size_t os_folder_length(const char *path) {
     return length;
 }
 
+// NTFS takes what follows a colon for a hidden stream of the file before it.
+void os_add_to_file_name(text *out, const char *part) {
+    for (; *part; part++) {
+        const bool refused = (unsigned char)*part < ' ' || strchr("<>:\"/\\|?*", *part);
+        text_add_bytes(out, refused ? "_" : part, 1);
+    }
+}
+
 bool os_is_absolute(const char *path) {
     return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
 }

@@ -29,6 +29,11 @@ os_function os_loaded_function(const char *library, const char *name) {
     return (os_function)GetProcAddress(GetModuleHandleA(library), name);
 }
 
+os_function os_nvml_function(const char *name) {
+    HMODULE library = LoadLibraryExA("nvml.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    return library ? (os_function)GetProcAddress(library, name) : NULL;
+}
+
 void os_description(text *out) {
     const char *(*const wine_version)(void) =
         (const char *(*)(void))os_loaded_function("ntdll", "wine_get_version");

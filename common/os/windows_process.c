@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/system.h"
 #include "os/windows_api.h"
 
 static const char CHANNEL_VARIABLE[] = "CLSWEEP_CHANNEL";
@@ -245,6 +246,7 @@ void os_forget_signal(void) {
 }
 
 _Noreturn void os_die_of_signal(int signal_number) {
+    os_end_program();
     _Exit(128 + signal_number);
 }
 
@@ -271,6 +273,7 @@ void os_replace_process(const char *path, char *const *arguments) {
             die(EXIT_UNAVAILABLE,
                 "a library is missing, most likely OpenCL.dll, which comes with a GPU's driver");
         }
+        os_end_program();
         _Exit((int)status);
     }
     text_free(&program);

@@ -1,5 +1,7 @@
 #include "worker/last_words.h"
 
+#include <string.h>
+
 #include "opencl/api.h"
 #include "os/os.h"
 #include "os/postmortem.h"
@@ -22,6 +24,12 @@ void last_words_add(text *out, const last_words *words) {
     if (words && *words->library) {
         text_printf(out, ", at an address in %.*s", (int)sizeof words->library, words->library);
     }
+}
+
+bool last_words_are_a_wait(const last_words *words) {
+    return words && !words->call.returned &&
+           (strcmp(words->call.name, "clWaitForEvents") == 0 ||
+            strcmp(words->call.name, "clFinish") == 0);
 }
 
 void last_words_close(last_words *words) {

@@ -11,6 +11,7 @@ typedef struct last_words last_words;
 last_words *last_words_open(int *descriptor);
 // Adds ", in clFinish, at an address in libdriver.so", or as much of it as is known.
 void last_words_add(text *out, const last_words *words);
+bool last_words_are_a_wait(const last_words *words); // for commands
 void last_words_close(last_words *words);
 
 // In the worker.

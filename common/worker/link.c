@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "opencl/watchdog.h"
+#include "worker/resets.h"
 
 #define TICK_NS (200 * MILLISECOND)
 
@@ -106,6 +108,9 @@ void link_listen(worker_link *link, int64_t patience_ns, int64_t sharing) {
     } else if (got == 0 || os_has_ended(&link->process)) {
         os_stop(&link->process, SECOND, &how);
         give_up(link, FAILURE_CRASH, text_string(&how));
+        if (last_words_are_a_wait(link->words)) { // some drivers answer a reset with abort()
+            suspect_watchdog(&link->answer, &link->work.device, link->silent_ns);
+        }
     } else if (link->silent_ns + os_hung_in_test_ns(&link->process) >
                link->timeout_ns + PROGRESS_INTERVAL_NS) {
         text_printf(&how, "made no progress for %s", readable_time(link->timeout_ns).s);
@@ -130,6 +135,15 @@ static void start_worker(worker_link *link) {
 }
 
 void link_send(worker_link *link, const request *r) {
+    if (r->kind != REQUEST_LIST && resets_are_used_up(&link->work.device)) {
+        link->answer = outcome_failed(FAILURE_GIVEN_UP, "the device was given up after two resets");
+        link->answered = true;
+        link->sample_count = 0;
+        return;
+    }
+    if (r->kind != REQUEST_LIST && link->process.id == 0 && !link->local) {
+        resets_await_calm(&link->work.device);
+    }
     link->asked = *r;
     link->asked.fit = link->fits ? fits_find(link->fits, r->benchmark, r->index) : r->fit;
     link->answered = false;
@@ -156,6 +170,9 @@ bool link_collect(worker_link *link, outcome *answer) {
         link_listen(link, TICK_NS, 1);
     }
     *answer = link->answer;
+    if (link->answered && answer->kind == FAILURE_RESET) {
+        resets_count_one(&link->work.device);
+    }
     if (!link->answered) {
         os_stop(&link->process, 0, NULL);
     } else if (status_is_failure((row_status)answer->status) && !answer->nothing_ran) {

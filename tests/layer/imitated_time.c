@@ -16,7 +16,7 @@
 enum { BYTES_PER_NS = 20 };
 
 static cl_icd_dispatch below;
-static bool was_reset; // with no event to tell of it
+static int64_t stuck_ns; // of a command that the watchdog stops, which the next wait spends
 
 typedef struct {
     cl_event event;
@@ -91,8 +91,8 @@ static cl_int end(const command *c, cl_event *event, cl_int code) {
     const rule *const watchdog = fires(WATCHDOG, c->at);
     if (watchdog && (double)lasted_ns > watchdog->number * MILLISECOND) {
         record_reset(c->at, lasted_ns);
-        lasted_ns = (int64_t)(watchdog->number * MILLISECOND);
-        was_reset = !event;
+        stuck_ns = (int64_t)(watchdog->number * MILLISECOND);
+        lasted_ns = 0;
         if (event) {
             driver.clReleaseEvent(*event);
             enqueue_failure(c->queue, event);
@@ -104,7 +104,22 @@ static cl_int end(const command *c, cl_event *event, cl_int code) {
             (stamps){.event = *event, .start_ns = start_ns, .end_ns = start_ns + lasted_ns});
     }
     own_clock->skipped_ns = start_ns + lasted_ns - read_clock(CLOCK_MONOTONIC);
-    return was_reset ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+    return CL_SUCCESS;
+}
+
+static cl_int after_wait(cl_int code) {
+    const bool was_reset = stuck_ns > 0;
+    own_clock->skipped_ns += stuck_ns;
+    stuck_ns = 0;
+    return was_reset && code == CL_SUCCESS ? CL_OUT_OF_RESOURCES : code;
+}
+
+static cl_int wait_for_events(cl_uint count, const cl_event *events) {
+    return after_wait(below.clWaitForEvents(count, events));
+}
+
+static cl_int finish(cl_command_queue queue) {
+    return after_wait(below.clFinish(queue));
 }
 
 static void note_cpu_time(cl_event event, cl_int status, void *place) {
@@ -189,6 +204,8 @@ void imitated_time_install(cl_icd_dispatch *table) {
 #include "calls.def"
     table->clEnqueueNDRangeKernel = launch;
     table->clEnqueueMapBuffer = map_buffer;
+    table->clWaitForEvents = wait_for_events;
+    table->clFinish = finish;
     table->clCreateBuffer = create_buffer;
     table->clGetEventProfilingInfo = read_stamp;
 }

@@ -103,6 +103,20 @@ END
     same "$(list status)" "ok ok ok"
 }
 
+# Wine would make these files, so the test looks at their names.
+@test "no file gets a name that NTFS refuses" {
+    use_faults "device-type=4; pci-bus=1"
+    CLSWEEP_HOST='a:b*c' win "${THREE[@]}" -q -o '{host}.csv'
+    same "$(echo ./*.lock ./*.csv)" "./clsweep-pci-0000_01_00.0.lock ./a_b_c.csv"
+}
+
+@test "the console keeps its code page" {
+    printf '@%s\r\n' 'chcp 850' '%CLSWEEP% --version' '%CLSWEEP% fill --help >nul' 'chcp >after' >page.cmd
+    CLSWEEP=\"$(winepath -w "$TREE/bin/clsweep.exe")\" script -qec "wine cmd /c page.cmd" screen </dev/null
+    grep -q "clsweep" screen
+    contains "$(cat after)" 850
+}
+
 @test "names and labels keep every character, and lines end in LF" {
     label='größe 世 😀 "a\" \\ b'\\
     win clsweep fill "${THREE[@]:1}" --label "$label" -o 'ü 世.csv' --raw 'ü raw.csv' >stdout.csv 2>stderr

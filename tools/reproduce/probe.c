@@ -6,6 +6,7 @@
 #include "formats/reader.h"
 #include "formats/records.h"
 #include "os/os.h"
+#include "record/failure.h"
 #include "reproduce/symptom.h"
 
 #define LISTING_PATIENCE_NS (120 * SECOND)
@@ -33,7 +34,7 @@ static void judge_row(const result *row, void *context) {
     if (status_is_failure(row->status) && symptom_of(row) == r->sought->symptom) {
         r->verdict = PROBE_FAILS;
         *r->row = arena_copy_row(r->sought->memory, row, r->row);
-    } else if (row->status == STATUS_TIMEOUT) {
+    } else if (row->status == STATUS_TIMEOUT || failure_of(row) == FAILURE_RESET) {
         r->sought->deadline_ns = 0;
     } else if (row->status == STATUS_OK) {
         r->verdict = PROBE_PASSES;

@@ -6,6 +6,7 @@
 #include "base/c_text.h"
 #include "formats/writer.h"
 #include "os/os.h"
+#include "record/failure.h"
 #include "report/anonymous.h"
 #include "reproduce/shrink.h"
 #include "reproduce/symptom.h"
@@ -91,15 +92,17 @@ bool reproducer_make(reproducer *out, const fault *f, const reproduce_settings *
                          find_device(&index, &out->device_name, &out->row, settings->device);
     made = made && emit(out, &point, NULL, USUAL_RUNS, settings->folder, memory, problem);
     if (made) {
+        const bool resets = failure_of(&out->row) == FAILURE_RESET;
         out->can_be_run =
-            is_here && (out->row.status != STATUS_TIMEOUT || settings->provoke_timeouts);
+            is_here && !resets && (out->row.status != STATUS_TIMEOUT || settings->provoke_timeouts);
         int64_t period = out->can_be_run ? explore(out, &point, index.bytes, settings, memory) : 0;
         if (!out->can_be_run) {
-            text_add(&out->story, settings->no_shrink ? "It was neither shrunk nor run."
-                                  : !is_here
-                                      ? "The device is not here, so it was neither shrunk nor run."
-                                      : "It was neither shrunk nor run, since it may hang the "
-                                        "device. --provoke-timeouts does both.");
+            text_add(&out->story,
+                     settings->no_shrink ? "It was neither shrunk nor run."
+                     : !is_here ? "The device is not here, so it was neither shrunk nor run."
+                     : resets   ? "It was neither shrunk nor run, since it resets the device."
+                                : "It was neither shrunk nor run, since it may hang the "
+                                  "device. --provoke-timeouts does both.");
         }
         // Unless the failure came on another device, the program is for that of the row.
         const bool on_rows_device = is_here && (period > 0 || !settings->device);
