@@ -1,26 +1,28 @@
 #!/usr/bin/env bash
 # Writes an archive into FOLDER that needs nothing but the machine's OpenCL driver and loader.
 #
-#   scripts/package.sh linux|windows FOLDER
+#   scripts/package.sh linux|linux-aarch64|windows FOLDER
 #
-# It installs what it needs on Debian or Ubuntu, and works in build-linux or build-windows. The
-# compiler for Linux comes from conda-forge through micromamba, since it must target glibc 2.28.
+# It installs what it needs on Debian or Ubuntu for x86-64, and works in build-SYSTEM. An archive for
+# Linux must run on glibc 2.28, which comes from conda-forge through micromamba.
 set -euo pipefail
-if [[ $# != 2 || ! $1 =~ ^(linux|windows)$ ]]; then
-    echo "Usage: scripts/package.sh linux|windows FOLDER" >&2
+if [[ $# != 2 || ! $1 =~ ^(linux|linux-aarch64|windows)$ ]]; then
+    echo "Usage: scripts/package.sh linux|linux-aarch64|windows FOLDER" >&2
     exit 2
 fi
-system=$1
+system=${1%-aarch64}
+processor=x86_64
+[[ $1 != *-aarch64 ]] || processor=aarch64
 mkdir -p "$2"
 destination=$(realpath "$2")
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/packages.bash
 source scripts/packages.bash
 
-work=$PWD/build-$system
+work=$PWD/build-$1
 sources=$work/sources
 libraries=$work/libraries
-name=clsweep-$(sed -n 's/^project(clsweep VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)-$system-x86_64
+name=clsweep-$(sed -n 's/^project(clsweep VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)-$system-$processor
 tree=$work/$name
 
 # The distribution's source packages, through lists of their own that leave the system's alone.
@@ -42,22 +44,46 @@ opencl_calls() {
     grep -oE '^cl[A-Z][A-Za-z]+' /usr/include/CL/cl.h | sort -u
 }
 
+from_conda() {
+    [[ -d $work/compiler ]] || micromamba create -q -y -p "$work/compiler" --override-channels -c conda-forge "$@"
+}
+
+find_compiler_for_x86_64() {
+    from_conda gcc_impl_linux-64=13 sysroot_linux-64=2.28
+    compiler=$work/compiler/bin/x86_64-conda-linux-gnu-gcc
+    runtime_licence=$work/compiler/share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION
+}
+
+# Debian's cross compiler looks at its own C library before any --sysroot, so the old one is named too.
+find_compiler_for_aarch64() {
+    install_missing gcc-aarch64-linux-gnu
+    from_conda sysroot_linux-aarch64=2.28
+    local root=$work/compiler/aarch64-conda-linux-gnu/sysroot
+    compiler=$work/compiler/aarch64-linux-gnu-gcc
+    printf '#!/bin/sh\nexec aarch64-linux-gnu-gcc -nostdinc %s "$@"\n' "$(printf '%q ' "--sysroot=$root" \
+        -isystem "$(aarch64-linux-gnu-gcc -print-file-name=include)" -isystem "$root/usr/include" \
+        "-B$root/usr/lib64" "-L$root/usr/lib64" "-L$root/lib64")" >"$compiler"
+    chmod +x "$compiler"
+    toolchain=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
+        -DOpenMP_C_FLAGS=-fopenmp "-DOpenMP_C_LIB_NAMES=gomp;pthread;dl" "-DOpenMP_pthread_LIBRARY=$root/usr/lib64/libpthread.so"
+        "-DOpenMP_dl_LIBRARY=$root/usr/lib64/libdl.so")
+    runtime_licence=/usr/share/doc/gcc-$("$compiler" -dumpversion)-aarch64-linux-gnu-base/copyright
+}
+
 # Each prepare_ function sets `compiler` and `toolchain` (options for CMake), builds libcsv as a
 # shared library, which the LGPL lets a user replace, and makes a stand-in to link OpenCL against.
 prepare_linux() {
     if ! command -v micromamba >/dev/null; then
-        echo "The Linux archive needs micromamba, which fetches a compiler for glibc 2.28." >&2
+        echo "The Linux archive needs micromamba, which fetches glibc 2.28." >&2
         exit 3
     fi
-    compiler=$work/compiler/bin/x86_64-conda-linux-gnu-gcc
-    [[ -x $compiler ]] ||
-        micromamba create -q -y -p "$work/compiler" --override-channels -c conda-forge gcc_impl_linux-64=13 sysroot_linux-64=2.28
+    "find_compiler_for_$processor"
     "$compiler" -O2 -s -shared -fPIC -Wl,-soname,libcsv.so.3 -o "$libraries/lib/libcsv.so.3" "$sources/libcsv/libcsv.c"
     patchelf --remove-rpath "$libraries/lib/libcsv.so.3"
     # It has no symbol versions, which the loaders of some vendors lack.
     opencl_calls | sed 's/.*/void &(void) {}/' |
         "$compiler" -x c -shared -fPIC -Wl,-soname,libOpenCL.so.1 -o "$libraries/lib/libOpenCL.so" -
-    toolchain=("-DLIBCSV_LIBRARY=$libraries/lib/libcsv.so.3" "-DOpenCL_LIBRARY=$libraries/lib/libOpenCL.so"
+    toolchain+=("-DLIBCSV_LIBRARY=$libraries/lib/libcsv.so.3" "-DOpenCL_LIBRARY=$libraries/lib/libOpenCL.so"
         -DCMAKE_EXE_LINKER_FLAGS=-static-libgcc)
 }
 
@@ -83,7 +109,7 @@ finish_linux() {
     install -D -t "$tree/lib" "$libraries/lib/libcsv.so.3"
     # shellcheck disable=SC2016 # the loader fills it in
     patchelf --set-rpath '$ORIGIN/../lib' "$tree"/bin/*
-    cp "$work"/compiler/share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION "$tree/licences/gcc-runtime.txt"
+    cp "$runtime_licence" "$tree/licences/gcc-runtime.txt"
     tar -C "$work" --owner=0 --group=0 -czf "$destination/$name.tar.gz" "$name"
 }
 

@@ -202,6 +202,11 @@ static void describe_extensions(scope *s, cl_device_id device, device_info *info
     if (info->traits & TRAIT_AMD_ATTRIBUTES) { // whose device's name is only its instruction set
         query_line(&(scope){0}, NULL, device, BOARD_NAME_AMD, info->model, sizeof info->model);
     }
+    // On Arm, PoCL has only its own driver's name for the processor, such as `pthread`.
+    if (info->type == DEVICE_CPU && !strchr(info->name, ' ')) {
+        const device_info host = device_for_host();
+        memcpy(info->model, host.model, sizeof info->model);
+    }
     if (!*info->model) {
         memcpy(info->model, info->name, sizeof info->model);
     }

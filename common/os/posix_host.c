@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "os/arm.h"
 #include "os/test_clock.h"
 
 int64_t os_now_ns(void) {
@@ -78,8 +79,24 @@ void os_description(text *out) {
                 system.machine);
 }
 
+#if defined(__aarch64__) || defined(__arm__)
+#define IS_ARM true
+#else
+#define IS_ARM false
+#endif
+
 void os_cpu_name(text *out) {
-    if (!add_file_value(out, "/proc/cpuinfo", "model name")) {
+    const size_t before = out->length;
+    // A large machine takes long to give every line, and others have their name in the first ones.
+    FILE *const cpuinfo = IS_ARM ? fopen("/proc/cpuinfo", "re") : NULL;
+    if (cpuinfo) {
+        text board = {0};
+        add_file_value(&board, "/proc/device-tree/model", "");
+        arm_add_name(out, cpuinfo, text_string(&board));
+        text_free(&board);
+        fclose(cpuinfo);
+    }
+    if (out->length == before && !add_file_value(out, "/proc/cpuinfo", "model name")) {
         struct utsname system;
         uname(&system);
         text_printf(out, "%s CPU", system.machine);
@@ -166,10 +183,17 @@ void os_unmap_memory(void *memory, size_t bytes) {
 }
 
 void os_return_freed_memory(void) {
+#ifdef __GLIBC__ // musl returns it by itself
     malloc_trim(0);
+#endif
 }
 
 os_function os_loaded_function(const char *library, const char *name) {
     (void)library; // one that is preloaded, such as Oclgrind, takes its place
     return (os_function)dlsym(RTLD_DEFAULT, name);
+}
+
+os_function os_nvml_function(const char *name) {
+    void *const library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
+    return library ? (os_function)dlsym(library, name) : NULL;
 }

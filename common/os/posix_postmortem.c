@@ -1,11 +1,18 @@
 #include "os/postmortem.h"
 
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#ifdef __GLIBC__
+#include <execinfo.h>
+#else // musl cannot walk the stack, so a crash names no library there
+#define backtrace(frames, most) ((void)(frames), 0)
+#endif
+
+#include "os/os.h"
 
 enum { PAGE_BYTES = 4096, MOST_FRAMES = 16 };
 
@@ -39,7 +46,7 @@ static void name_library(int signal_number) {
     bool past_handler = false;
     Dl_info place;
     for (int i = 0; i < count && dladdr(frames[i], &place); i++) {
-        const char *const name = basename(place.dli_fname);
+        const char *const name = place.dli_fname + os_folder_length(place.dli_fname);
         const bool in_libc =
             strncmp(name, "libc.so", 7) == 0 || strncmp(name, "libpthread", 10) == 0;
         if (past_handler && !in_libc) {
@@ -55,7 +62,7 @@ void os_name_crashing_library(char *name, size_t size) {
     static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
     library_name = name;
     library_name_size = size;
-    backtrace(&(void *){NULL}, 1); // loads the unwinder now, while the heap is sound
+    (void)backtrace(&(void *){NULL}, 1); // loads the unwinder now, while the heap is sound
     const struct sigaction once = {.sa_handler = name_library, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < COUNT_OF(CRASHES); i++) {
         sigaction(CRASHES[i], &once, NULL);

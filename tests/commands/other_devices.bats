@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Devices that are unlike PoCL's, and that are not to be accused of anything for it.
-# shellcheck disable=SC2154 # `run` sets $stderr
+# shellcheck disable=SC2030,SC2031,SC2154 # each test has its own variables, and `run` sets $stderr
 
 load common
 load faults
@@ -52,6 +52,11 @@ load faults
     same "$(list status)" "ok skipped"
     contains "$(list notes)" cache-sized
     contains "$(list detail)" "needs 256 MiB of device memory, and 200 MiB is free"
+}
+
+@test "a processor that its driver calls just pthread has the host's name for it as its model" {
+    faulty 0 "no-profiling; device-name=pthread" "${FILL[@]}" --samples 1
+    same "$(list device)/$(list model)" "pthread/$(list cpu)"
 }
 
 @test "two tiles with one name and bus are two devices" {
