@@ -86,6 +86,7 @@ static void weigh(const comparison *c, entry *e, const reference *against, suite
     if (!c->settings->own_device && !is_like_work(row, &against->row)) {
         return;
     }
+    e->against = against->source;
     e->ratio = speed_ratio(row, &against->row);
     if ((c->against_median || e->best != against->source) && !isnan(e->ratio) &&
         MIN(e->best->repeats, against->source->repeats) >= LEAST_REPEATS) {

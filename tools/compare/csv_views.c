@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/cause.h"
 #include "compare/views.h"
 #include "dataset/point.h"
 
@@ -53,6 +54,8 @@ static void add_long_row(table *t, const comparison *c, const line *l, size_t g)
     const entry *const e = &l->entries[g];
     const group *const owner = &c->groups[g];
     const result row = e->best ? measurement_row(e->best) : missing_row(c, l, owner);
+    text cause = {0};
+    add_cause(&cause, c, e);
     const cell extras[] = {
         text_cell(owner->name),
         text_cell(c->against_median ? "median" : c->groups[owner->family].name),
@@ -65,6 +68,7 @@ static void add_long_row(table *t, const comparison *c, const line *l, size_t g)
         rate_cell(e->judged.verdict == VERDICT_NONE ? NAN : e->judged.low),
         rate_cell(e->judged.verdict == VERDICT_NONE ? NAN : e->judged.high),
         count_unless_zero(e->judged.repeats_needed),
+        text_cell(text_string(&cause)),
     };
     text storage = {0};
     for (size_t i = 0; i < t->headings.count; i++) {
@@ -77,6 +81,7 @@ static void add_long_row(table *t, const comparison *c, const line *l, size_t g)
         }
     }
     text_free(&storage);
+    text_free(&cause);
 }
 
 // A row of the long form. Against the median, the worst come first.
@@ -114,6 +119,7 @@ table long_view(const comparison *c, const string_list *columns) {
             table_add_headings(&t, i == SCHEMA_2_COLUMN_COUNT ? INTERVAL_COLUMNS : "");
             string_list_add(&t.headings, COLUMNS[i].name);
         }
+        table_add_headings(&t, "cause");
     }
     long_row *const rows = allocate(c->line_count * c->group_count, sizeof *rows);
     size_t count = 0;

@@ -42,9 +42,10 @@ typedef struct {
 } group;
 
 typedef struct {
-    const measurement *best; // NULL when the group has nothing for the line
-    size_t failed;           // points among those that `best` was chosen from
-    double ratio;            // above 1 is faster than the baseline; NAN when not comparable
+    const measurement *best;    // NULL when the group has nothing for the line
+    size_t failed;              // points among those that `best` was chosen from
+    double ratio;               // above 1 is faster than the baseline; NAN when not comparable
+    const measurement *against; // what the ratio is to, where there is one
     judgement judged;
     bool baseline_has_figure;
 } entry;

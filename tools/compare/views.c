@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "compare/cause.h"
 #include "dataset/point.h"
 
 cell count_unless_zero(size_t count) {
@@ -123,7 +124,7 @@ static const line *worst_line(const comparison *c, size_t g, double *typical_rat
 
 table standings_view(const comparison *c, size_t most) {
     table t = {0};
-    table_add_headings(&t, "group,bus,failed,missing,typical,worst,verdict,where");
+    table_add_headings(&t, "group,bus,failed,missing,typical,worst,verdict,where,cause");
     text value = {0};
     for (size_t place = 0; place < MIN(most, c->group_count); place++) {
         const size_t g = c->order[place];
@@ -148,6 +149,8 @@ table standings_view(const comparison *c, size_t most) {
         if (l) {
             add_line_name(&value, c, l, e);
         }
+        table_take(&t, &value);
+        add_cause(&value, c, e);
         table_take(&t, &value);
     }
     text_free(&value);
@@ -197,6 +200,8 @@ static void add_entry(table *t, const comparison *c, const line *l, size_t g) {
             text_printf(&value, "%zu repeats", e->judged.repeats_needed);
         }
         table_take_figure(t, &value);
+        add_cause(&value, c, e);
+        table_take(t, &value);
     }
     text_free(&value);
 }
@@ -213,8 +218,8 @@ table side_by_side_view(const comparison *c, side_by_side which) {
         add_shortened(&value, name, which.name_width - value.length);
         string_list_add(&t.headings, value.bytes);
         text_clear(&value);
-        table_add_headings(&t, group_is_subject(c, which.groups[i]) ? "ratio,interval,verdict,needs"
-                                                                    : "");
+        table_add_headings(
+            &t, group_is_subject(c, which.groups[i]) ? "ratio,interval,verdict,needs,cause" : "");
     }
     for (const line *l = c->lines; WITHIN(l, c->lines, c->line_count); l++) {
         if (!is_shown(c, l, which)) {
