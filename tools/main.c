@@ -102,7 +102,11 @@ int main(int argc, char **argv) {
         if (!COMMANDS[i].run) {
             become_program(argv + 1);
         }
-        return (int)COMMANDS[i].run(argc - 1, argv + 1);
+        const exit_status status = COMMANDS[i].run(argc - 1, argv + 1);
+        if (status != EXIT_UNAVAILABLE && (fflush(stdout) != 0 || ferror(stdout))) {
+            die(EXIT_UNAVAILABLE, "cannot write standard output: %s", strerror(errno));
+        }
+        return (int)status;
     }
     answer_without_command(argc, argv);
 }

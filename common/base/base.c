@@ -1,5 +1,6 @@
 #include "base/base.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +57,18 @@ int64_t saturating_product(int64_t a, int64_t b) {
 int64_t saturating_sum(int64_t a, int64_t b) {
     int64_t sum = 0;
     return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
+}
+
+static int by_value(const void *a, const void *b) {
+    return ORDER(*(const double *)a, *(const double *)b);
+}
+
+double median_of(double *values, size_t count) {
+    if (count == 0) {
+        return NAN;
+    }
+    qsort(values, count, sizeof *values, by_value);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t length) {

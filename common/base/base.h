@@ -52,6 +52,9 @@ void *room_for_one_more(void *items, size_t count, size_t size) __attribute__((r
 int64_t saturating_product(int64_t a, int64_t b);
 int64_t saturating_sum(int64_t a, int64_t b);
 
+// Sorts the values. NAN when there are none.
+double median_of(double *values, size_t count);
+
 // A 64-bit hash that is the same on every machine. Chain calls through `seed`.
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t length);
 uint64_t hash_string(uint64_t seed, const char *string);

@@ -90,13 +90,27 @@ bool is_utf8(const char *string) {
     return !*string;
 }
 
-// Adds the character at `at` or an escape for its first byte, and returns the bytes consumed.
-static size_t add_clean_character(text *t, const char *at) {
+// The length of the character at `at`, or 0 if its first byte needs an escape.
+static size_t clean_character_length(const char *at) {
     uint32_t code = 0;
     const size_t length = read_character(at, &code);
     const bool is_control =
         code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0x2028 || code == 0x2029;
-    if (length == 0 || (is_control && code != '\n' && code != '\t')) {
+    return is_control && code != '\n' && code != '\t' ? 0 : length;
+}
+
+size_t clean_length(const char *string, size_t most) {
+    size_t length = 0;
+    for (size_t step = 1; length < most && step > 0; length += step) {
+        step = clean_character_length(string + length);
+    }
+    return MIN(length, most);
+}
+
+// Adds the character at `at` or an escape for its first byte, and returns the bytes consumed.
+static size_t add_clean_character(text *t, const char *at) {
+    const size_t length = clean_character_length(at);
+    if (length == 0) {
         text_printf(t, "\\x%02x", (unsigned char)*at);
         return 1;
     }
@@ -123,22 +137,6 @@ void text_add_line(text *t, const char *string) {
             string += add_clean_character(t, string);
         }
     }
-}
-
-void text_add_shell_word(text *t, const char *word) {
-    const char *at = word;
-    while (isalnum((unsigned char)*at) || (*at && strchr("_-+=.,/:@%", *at))) {
-        at++;
-    }
-    if (at > word && !*at) {
-        text_add(t, word);
-        return;
-    }
-    text_add(t, "'");
-    for (at = word; *at; at++) {
-        text_add_bytes(t, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
-    }
-    text_add(t, "'");
 }
 
 void copy_line(char *field, size_t size, const char *string) {
@@ -262,4 +260,20 @@ int choice_index(const char *choices, const char *word) {
         choices += length + (choices[length] == ' ');
     }
     return -1;
+}
+
+void text_add_markup(text *t, const char *string) {
+    static const char SPECIAL[] = "&<>\"";
+    static const char *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    for (; *string; string++) {
+        const char *const special = strchr(SPECIAL, *string);
+        if (special) {
+            text_add(t, ENTITIES[special - SPECIAL]);
+        } else if (strncmp(string, "\xef\xbf", 2) == 0 && (unsigned char)string[2] >= 0xbe) {
+            text_add(t, "\ufffd"); // XML forbids U+FFFE and U+FFFF
+            string += 2;
+        } else {
+            text_add_bytes(t, string, 1);
+        }
+    }
 }

@@ -34,8 +34,21 @@ void text_add_clean(text *t, const char *string);
 // Like text_add_clean, on one line: trimmed, with each run of white space as one space.
 void text_add_line(text *t, const char *string);
 
-// Adds one argument for a POSIX shell, quoted if it has to be.
+// How many of the first `most` bytes text_add_clean would leave as they are.
+size_t clean_length(const char *string, size_t most);
+
+// Adds clean text to HTML or XML, as content or between double quotes.
+void text_add_markup(text *t, const char *string);
+
+// Adds one argument for a POSIX shell, as clean text from which the shell gets any bytes back. The
+// user's home folder is spelled "$HOME".
 void text_add_shell_word(text *t, const char *word);
+
+// Adds that folder, with no slash at its end; nothing if there is none.
+void text_add_home(text *t);
+// Adds `string` with ~ for that folder, or for some spelling of it.
+void text_add_without_home(text *t, const char *string);
+void text_add_hiding(text *t, const char *string, const char *home);
 
 // Copies `string` as one clean line into a fixed field, cutting between characters.
 void copy_line(char *field, size_t size, const char *string);
@@ -75,3 +88,7 @@ void string_list_split(string_list *list, const char *string, const char *separa
 // The position of `string`, or the count if the list lacks it.
 size_t string_list_find(const string_list *list, const char *string);
 void string_list_free(string_list *list);
+
+// Undoes text_add_shell_word for each word. False for anything else that means something to a
+// shell, and for no word at all.
+bool shell_words_split(string_list *words, const char *command);

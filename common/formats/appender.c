@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "formats/decoder.h"
+#include "formats/output.h"
 #include "formats/writer.h"
 
 static void require(bool written, const appender *file) {
@@ -145,7 +146,10 @@ static bool prepare(appender *file, bool has_header) {
 void appender_open(appender *file, const char *path) {
     file->path = duplicate(path);
     file->is_stream = os_is_stream(path);
-    require(os_hold(&file->held, path), file);
+    require(output_make_folders(path) && os_hold(&file->held, path), file);
+    if (output_overwrites()) {
+        os_cut_back(file->held.descriptor, 0);
+    }
     const bool is_empty = os_file_bytes(file->held.descriptor) == 0;
     headers_found found = is_empty ? (headers_found){0} : find_headers(file);
     if (!is_empty && !found.first_is_own) {

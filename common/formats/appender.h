@@ -14,9 +14,9 @@ typedef struct {
     int64_t kept_bytes; // what appender_end goes back to
 } appender;
 
-// Opens or creates `path`. A file of an earlier schema, or with CRLF or a byte-order mark, is
-// rewritten once with every cell as it was. Ends the program when the file has another header or
-// cannot be written, leaving it untouched.
+// Opens or creates `path`, and empties it under --overwrite. A file of an earlier schema, or with
+// CRLF or a byte-order mark, is rewritten once with every cell as it was. Ends the program when the
+// file has another header or cannot be written, leaving it untouched.
 void appender_open(appender *file, const char *path);
 
 // Between appender_begin and appender_end, nobody else adds to the file. The lines added stay only

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "formats/decoder.h"
+#include "record/home.h"
 
 enum {
     MOST_TITLE_LINES = 100,
@@ -18,6 +19,7 @@ typedef struct {
     const read_request *request;
     record_source *source;
     decoder decoder;
+    home_hider hider;
     bool has_header, has_doubted_row;
     text cause;
     int64_t cause_line; // 0: the current record's
@@ -162,7 +164,7 @@ static void take_other(reader *r, const record *other) {
     }
 }
 
-static void take_row(reader *r, const result *row, int64_t line) {
+static void take_row(reader *r, result *row, int64_t line) {
     if (r->stray_line > 0) {
         refuse_strays(r);
         return;
@@ -171,6 +173,7 @@ static void take_row(reader *r, const result *row, int64_t line) {
         r->has_doubted_row = true;
         doubt(r, line, text_string(&r->decoder.doubt));
     }
+    result_hide_home(row, &r->hider);
     r->request->visit(row, r->request->context);
 }
 
@@ -204,6 +207,7 @@ bool results_read_stream(FILE *stream, const char *name, const read_request *req
     }
     records_close(r.source);
     decoder_free(&r.decoder);
+    home_hider_free(&r.hider);
     text_free(&r.cause);
     text_free(&r.stray_cause);
     return good;

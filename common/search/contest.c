@@ -6,12 +6,6 @@
 // Beyond the first two, a point this far behind is not worth its turns.
 #define FAR_BEHIND 0.8
 
-static int order_merits(const void *left, const void *right) {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return ORDER(a, b);
-}
-
 static double merit_at(const contender *one, size_t at) {
     return at < one->repeats ? one->merits[at] : 0;
 }
@@ -25,8 +19,7 @@ static double median_before(const contender *one, size_t end) {
             sorted[count++] = one->merits[i];
         }
     }
-    qsort(sorted, count, sizeof *sorted, order_merits);
-    const double median = count > 0 ? (sorted[(count - 1) / 2] + sorted[count / 2]) / 2 : NAN;
+    const double median = median_of(sorted, count);
     free(sorted);
     return median;
 }

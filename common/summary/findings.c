@@ -1,19 +1,18 @@
 #include "summary/findings.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/options.h"
+#include "summary/pool.h"
 
-enum { MOST_FINDINGS = 4096, MOST_REPEATS = 32 };
+enum { MOST_FINDINGS = 4096 };
 
 typedef struct finding {
+    measurement taken; // is never pooled itself, so that it can take more rows
+    repeat_store store;
+    size_t pooled_rows; // how many of them `row` and `kind` stand for
     result row;
     uint64_t kind; // equal for rows that differ only in shape
-    size_t repeats;
-    double figures[MOST_REPEATS], medians_ns[MOST_REPEATS], walls_ns[MOST_REPEATS]; // ascending
-    char strings[];
 } finding;
 
 static uint64_t kind_of(const result *row) {
@@ -27,48 +26,22 @@ static uint64_t kind_of(const result *row) {
     return hash;
 }
 
-static finding *finding_make(const result *row) {
-    size_t bytes = 0;
-    for (const column *c = COLUMNS; c < COLUMNS + COLUMN_COUNT; c++) {
-        bytes += c->kind == CELL_TEXT ? strlen(result_cell(row, c).string) + 1 : 0;
+static const result *pooled_row(finding *f) {
+    if (f->pooled_rows < f->store.rows) {
+        measurement m = f->taken;
+        arena scratch = {0};
+        measurement_pool(&m, &scratch);
+        f->row = measurement_row(&m);
+        f->kind = kind_of(&f->row);
+        f->pooled_rows = f->store.rows;
+        arena_free(&scratch);
     }
-    finding *const f = allocate(1, sizeof *f + bytes);
-    *f = (finding){*row, kind_of(row)};
-    char *next = f->strings;
-    for (const column *c = COLUMNS; c < COLUMNS + COLUMN_COUNT; c++) {
-        if (c->kind == CELL_TEXT) {
-            const char **const string = (const char **)((char *)&f->row + c->offset);
-            const size_t size = strlen(*string) + 1;
-            *string = memcpy(next, *string, size);
-            next += size;
-        }
-    }
-    return f;
+    return &f->row;
 }
 
-// Puts `value` among the `count` sorted values, and returns their new median.
-static double median_with(double *sorted, size_t count, double value) {
-    size_t at = count;
-    for (; at > 0 && sorted[at - 1] > value; at--) {
-        sorted[at] = sorted[at - 1];
-    }
-    sorted[at] = value;
-    return (sorted[count / 2] + sorted[(count + 1) / 2]) / 2;
-}
-
-static int64_t median_time_with(double *sorted, size_t count, int64_t ns) {
-    return llround(fmin(median_with(sorted, count, (double)MAX(ns, 0)), 0x1p62));
-}
-
-static void pool(finding *f, const result *row) {
-    figure pooled = figure_of(row);
-    if (figure_exists(pooled) && pooled.unit == figure_of(&f->row).unit &&
-        f->row.status == STATUS_OK && f->repeats < MOST_REPEATS) {
-        pooled.value = median_with(f->figures, f->repeats, pooled.value);
-        figure_put(&f->row, pooled);
-        f->row.median_ns = median_time_with(f->medians_ns, f->repeats, row->median_ns);
-        f->row.wall_ns = median_time_with(f->walls_ns, f->repeats++, row->wall_ns);
-    }
+static void finding_free(finding *f) {
+    arena_free(&f->store.memory);
+    free(f);
 }
 
 static int leaders_first(const void *left, const void *right) {
@@ -83,13 +56,16 @@ static int leaders_first(const void *left, const void *right) {
 // little room the smallest sizes go, because answers lead with the largest.
 static void make_room(findings *self) {
     enum { RUNNERS_UP = 3 };
+    for (size_t i = 0; i < self->count; i++) {
+        pooled_row(self->items[i]);
+    }
     qsort(self->items, self->count, sizeof(finding *), leaders_first);
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
         finding *const f = self->items[i];
         if (kept == MOST_FINDINGS * 3 / 4 ||
             (kept > RUNNERS_UP && self->items[kept - RUNNERS_UP - 1]->kind == f->kind)) {
-            free(f);
+            finding_free(f);
         } else {
             self->points[kept] = result_point_hash(&f->row);
             self->items[kept++] = f;
@@ -115,17 +91,14 @@ void findings_add(findings *self, const result *row) {
     }
     if (at == self->count) {
         self->points[self->count++] = point;
-        self->items[at] = finding_make(row);
-    } else if (row->status != STATUS_OK && self->items[at]->row.status != STATUS_WRONG) {
-        free(self->items[at]);
-        self->items[at] = finding_make(row);
+        self->items[at] = allocate(1, sizeof(finding));
     }
-    pool(self->items[at], row);
+    measurement_add(&self->items[at]->taken, row, &self->items[at]->store);
 }
 
 void findings_free(findings *self) {
     for (size_t i = 0; i < self->count; i++) {
-        free(self->items[i]);
+        finding_free(self->items[i]);
     }
     free(self->items);
     free(self->points);
@@ -146,7 +119,7 @@ static bool matches(const result *row, const query *q) {
 
 const result *findings_next(const findings *self, const query *wanted, size_t *cursor) {
     while (*cursor < self->count) {
-        const result *const row = &self->items[(*cursor)++]->row;
+        const result *const row = pooled_row(self->items[(*cursor)++]);
         if (matches(row, wanted)) {
             return row;
         }

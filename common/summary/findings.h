@@ -3,9 +3,8 @@
 
 #include "summary/rivals.h"
 
-// A row for each point, with the median figure and times of its repeats, or its failure if any
-// repeat failed. Of thousands of points, those that another shape beats are forgotten. Starts as
-// {0}, and owns copies of the rows.
+// A row for each point, with its repeats pooled as pool.h has it. Of thousands of points, those
+// that another shape beats are forgotten. Starts as {0}, and owns copies of the rows.
 typedef struct findings {
     struct finding **items;
     uint64_t *points; // the hash of each

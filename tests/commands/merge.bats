@@ -48,16 +48,25 @@ load rows
 @test "output that cannot be written exits 3" {
     echo "rate=10" | results >a.csv
     run -3 clsweep merge a.csv -o /dev/full
-    run -3 clsweep merge a.csv -o nowhere/out.csv
+    run -3 clsweep merge a.csv -o a.csv/out.csv
 }
 
-@test "an input is replaced only by a result file that has rows" {
-    echo rate=10 | results | tee a.csv >copy.csv
-    run -4 clsweep merge a.csv --where benchmark=memsat -o a.csv
-    for option in --no-header --format=table --columns=status; do
+@test "a result file is replaced only by one that has all its rows" {
+    echo rate=10/11 | results | tee a.csv >copy.csv
+    for option in --where=benchmark=memsat --where=repeat=1 --no-header --format=table --columns=benchmark,status; do
         run -2 clsweep merge a.csv "$option" -o ./a.csv
     done
     cmp a.csv copy.csv
+    echo rate=20 | results >mine.csv
+    run -2 clsweep merge mine.csv -o a.csv
+    contains "$output" "a.csv has 2 rows that would be lost"
+    clsweep merge mine.csv a.csv -o all.csv
+    echo rate=30 | results | tail -n 1 >>mine.csv
+    clsweep merge mine.csv a.csv -o all.csv
+    clsweep merge mine.csv a.csv -o a.csv
+    same "$(rows all.csv) $(rows a.csv)" "4 4"
+    clsweep merge a.csv --where gb_per_s=20 -o a.csv --overwrite
+    same "$(rows a.csv)" 1
 }
 
 @test "--where takes part of a device's name, and a whole label" {

@@ -8,7 +8,7 @@
 #include "compare/junit.h"
 #include "compare/views.h"
 #include "dataset/point.h"
-#include "os/os.h"
+#include "formats/output.h"
 
 enum { MOST_NAMED = 5 };
 
@@ -253,16 +253,16 @@ bool gate_is_on(const gate_settings *settings) {
            settings->junit_path;
 }
 
-void gate_prepare(gate_settings *settings, const input *in) {
+void gate_prepare(gate_settings *settings) {
     const char *const xml = settings->junit_path;
     if (xml && strcmp(xml, "-") == 0) {
         die(EXIT_BAD_INPUT, "--junit needs a file, because standard output has the comparison");
     }
-    if (xml && (input_has_file(in, xml) ||
-                (settings->known_path && os_same_path(xml, settings->known_path)))) {
-        die(EXIT_BAD_INPUT, "--junit would replace the result file %s", xml);
-    }
     if (settings->known_path) {
+        output_protect(settings->known_path);
         known_failures_load(&settings->known, settings->known_path);
+    }
+    if (xml) {
+        output_check(xml);
     }
 }

@@ -14,8 +14,8 @@ typedef struct {
 bool gate_is_on(const gate_settings *settings);
 
 // Reads the known failures. Ends the program, after a message, if that fails or the XML would
-// replace an input.
-void gate_prepare(gate_settings *settings, const input *in);
+// replace an input or a result file.
+void gate_prepare(gate_settings *settings);
 
 // Says on standard error what it found. EXIT_FAILED_ROW when the gate trips, and EXIT_BAD_INPUT
 // when there are too few repeats to tell.

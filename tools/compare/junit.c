@@ -1,12 +1,12 @@
 #include "compare/junit.h"
 
-#include "table/output.h"
+#include "formats/output.h"
 
 static void add_between(text *out, const char *before, const char *words, const char *after) {
     text line = {0};
     text_add_line(&line, words);
     text_add(out, before);
-    add_markup_text(out, text_string(&line));
+    text_add_markup(out, text_string(&line));
     text_add(out, after);
     text_free(&line);
 }
@@ -52,7 +52,7 @@ void junit_finish(junit *j, const char *path) {
                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clsweep\"");
         add_counts(&whole, j->in_all);
         text_printf(&whole, "%s</testsuites>\n", text_string(&j->suites));
-        write_whole_file(path, &whole);
+        output_write(path, &whole);
     }
     text_free(&whole);
     text_free(&j->suites);

@@ -116,7 +116,7 @@ void compare_settle(compare_request *r) {
     }
     r->settings.match = r->points || gated ? MATCH_POINTS : r->each_size ? MATCH_SIZES : MATCH_BEST;
     r->settings.own_device |= gated;
-    gate_prepare(&r->gate, &r->in);
+    gate_prepare(&r->gate);
 }
 
 dataset compare_load(compare_request *r) {

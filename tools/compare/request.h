@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "compare/gate.h"
+#include "formats/output.h"
 #include "formats/sheet.h"
 
 // Starts as EMPTY_REQUEST. The owner calls compare_free.
@@ -31,7 +32,8 @@ typedef struct {
     {"known", 0, "FILE", "Report the points that failed in this result file, but let them pass.", \
      option_string, &(r)->gate.known_path}, \
     {"junit", 0, "FILE", "Write JUnit XML, with a test case for each point.", \
-     option_string, &(r)->gate.junit_path}
+     option_string, &(r)->gate.junit_path}, \
+    OVERWRITE_OPTION
 // clang-format on
 bool option_percent(const option *self, const char *value, text *problem);
 

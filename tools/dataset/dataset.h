@@ -3,7 +3,7 @@
 #pragma once
 
 #include "dataset/input.h"
-#include "dataset/pool.h"
+#include "summary/pool.h"
 
 #define MOST_MEASUREMENTS 2000000
 #define MOST_POOLED_ROWS 10000000
@@ -22,9 +22,16 @@ typedef struct {
 typedef struct {
     measurement *items;
     size_t count;
-    arena memory;
+    repeat_store store;
 } dataset;
 
 // Ends the program, after a message, on input that cannot be read.
 void dataset_load(dataset *data, input *in, const pooling *how);
 void dataset_free(dataset *data);
+
+// Whether `a` ranks above `b`: as order_figures has it; then failures; then skips.
+bool measurement_beats(const measurement *a, const measurement *b);
+
+// How many times as fast `a` is as `b`: by rates in one unit, else by time at equal sizes, else
+// NAN.
+double speed_ratio(const result *a, const result *b);

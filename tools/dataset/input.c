@@ -6,7 +6,7 @@
 
 #include "base/quantity.h"
 #include "dataset/point.h"
-#include "os/os.h"
+#include "formats/output.h"
 
 enum { BELOW = 1, LEVEL = 2, ABOVE = 4 };
 
@@ -202,6 +202,7 @@ void input_parse(input *in, const command_line *command, int argc, char **argv) 
     }
     size_t dashes = 0;
     for (size_t i = 0; i < in->files.count; i++) {
+        output_protect(in->files.items[i]);
         dashes += strcmp(in->files.items[i], "-") == 0;
     }
     if (dashes > 1) {
@@ -211,15 +212,6 @@ void input_parse(input *in, const command_line *command, int argc, char **argv) 
 
 const char *input_file_name(const input *in, size_t file) {
     return strcmp(in->files.items[file], "-") == 0 ? "standard input" : in->files.items[file];
-}
-
-bool input_has_file(const input *in, const char *path) {
-    for (size_t i = 0; i < in->files.count; i++) {
-        if (os_same_path(in->files.items[i], path)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 void input_free(input *in) {

@@ -24,7 +24,8 @@ typedef struct {
 // clang-format on
 bool option_where(const option *self, const char *value, text *problem);
 
-// Parses the command line and takes its operands as the files. Exits when there are none.
+// Parses the command line and takes its operands as the files, which no output may replace.
+// Exits when there are none.
 void input_parse(input *in, const command_line *command, int argc, char **argv);
 
 // Passes the rows that meet every --where to `request`, file by file. False after a message on
@@ -36,9 +37,6 @@ void add_names(text *out, const string_list *names);
 
 // A file as messages and tables name it.
 const char *input_file_name(const input *in, size_t file);
-
-// Whether one of the files is `path`, under whatever name.
-bool input_has_file(const input *in, const char *path);
 
 void input_free(input *in);
 

@@ -5,14 +5,16 @@
 
 #include "commands.h"
 #include "dataset/input.h"
+#include "formats/output.h"
 #include "formats/sheet.h"
 #include "formats/writer.h"
-#include "os/os.h"
 
 typedef struct {
     input in;
     sheet_style style;
     FILE *stream;
+    const char *destination; // as messages name it
+    exit_status status;
     sheet *out; // opened late, so that a file which is refused at once prints nothing
     name_check names;
     cell *cells;
@@ -76,7 +78,9 @@ static void remark_on_foreign_columns(const string_list *foreign, void *context)
     text_free(&names);
 }
 
-static exit_status merge(merger *m, const char *destination) {
+static bool merge(FILE *stream, void *context) {
+    merger *const m = context;
+    m->stream = stream;
     m->storage = allocate(m->style.columns.count, sizeof *m->storage);
     name_check_add(&m->names, &m->style.columns, "");
     text needed = {0};
@@ -90,7 +94,7 @@ static exit_status merge(merger *m, const char *destination) {
     }
     const bool written = !m->out || sheet_close(m->out);
     if (!written) {
-        complain("cannot write %s: %s", destination, strerror(errno));
+        complain("cannot write %s: %s", m->destination, strerror(errno));
     }
     for (size_t i = 0; i < m->style.columns.count; i++) {
         text_free(&m->storage[i]);
@@ -99,39 +103,8 @@ static exit_status merge(merger *m, const char *destination) {
     free(m->storage);
     free(m->cells);
     string_list_free(&m->names.unseen);
-    return !read ? EXIT_BAD_INPUT : written ? EXIT_OK : EXIT_UNAVAILABLE;
-}
-
-static exit_status merge_into_file(merger *m, const char *path) {
-    const bool replaces_input = input_has_file(&m->in, path);
-    if (replaces_input && (m->style.format == FORMAT_TABLE || m->style.format == FORMAT_JSONL ||
-                           m->style.columns.count > 0 || m->style.no_header)) {
-        die(EXIT_BAD_INPUT, "%s is an input, and would be a result file no longer. Name another.",
-            path);
-    }
-    if (m->style.format != FORMAT_JSONL && m->style.format != FORMAT_TABLE) {
-        warn_if_not_named_csv(path);
-    }
-    // A benchmark that is adding rows to the file waits, and then adds them to the new one.
-    os_held_file old = {-1, -1};
-    os_draft draft;
-    if ((replaces_input && !os_is_stream(path) && !os_hold(&old, path)) ||
-        !os_draft_open(&draft, path)) {
-        die(EXIT_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
-    }
-    m->stream = draft.stream;
-    exit_status status = merge(m, path);
-    if (status == EXIT_OK && replaces_input && m->row_count == 0 && m->in.condition_count > 0) {
-        complain("%s is left as it was", path);
-        status = EXIT_NOTHING_TO_SHOW;
-    }
-    if (status != EXIT_OK) {
-        os_draft_discard(&draft);
-        os_let_go(&old);
-    } else if (!os_draft_commit_over(&draft, &old)) {
-        die(EXIT_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
-    }
-    return status;
+    m->status = !read ? EXIT_BAD_INPUT : written ? EXIT_OK : EXIT_UNAVAILABLE;
+    return m->status == EXIT_OK;
 }
 
 // `clsweep merge *.csv > all.csv`, run twice, would read its own output without end.
@@ -145,13 +118,14 @@ static void refuse_reading_own_output(const input *in) {
 }
 
 exit_status merge_main(int argc, char **argv) {
-    merger m = {.stream = stdout};
+    merger m = {0};
     const char *path = NULL;
     const option options[] = {
         {"output", 'o', "FILE",
-         "Write FILE instead of standard output. It is replaced only once every row has been read, "
-         "so it may be one of the inputs.",
+         "Write FILE instead of standard output. It may be one of the inputs, or an earlier merge: "
+         "it is replaced only if all its rows are kept.",
          option_string, &path},
+        OVERWRITE_OPTION,
         WHERE_OPTION(&m.in),
         SHEET_OPTIONS(&m.style),
         {0},
@@ -171,11 +145,17 @@ exit_status merge_main(int argc, char **argv) {
         m.style.format = FORMAT_CSV;
     }
     const bool to_file = path && strcmp(path, "-") != 0;
-    if (!to_file) {
-        refuse_reading_own_output(&m.in);
+    m.destination = to_file ? path : "standard output";
+    if (to_file && m.style.format != FORMAT_JSONL && m.style.format != FORMAT_TABLE) {
+        warn_if_not_named_csv(path);
     }
-    const exit_status status = to_file ? merge_into_file(&m, path) : merge(&m, "standard output");
+    if (to_file) {
+        output_write_rows(path, merge, &m);
+    } else {
+        refuse_reading_own_output(&m.in);
+        merge(stdout, &m);
+    }
     string_list_free(&m.style.columns);
     input_free(&m.in);
-    return status;
+    return m.status;
 }

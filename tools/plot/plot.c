@@ -1,12 +1,10 @@
 // clsweep plot: draws the gallery into a folder.
-#include <errno.h>
 #include <string.h>
 
 #include "commands.h"
-#include "os/os.h"
+#include "formats/output.h"
 #include "plot/choice.h"
 #include "survey/survey.h"
-#include "table/output.h"
 #include "table/table.h"
 
 static const char *const EXAMPLES[] = {
@@ -31,12 +29,9 @@ static exit_status draw_all(const gallery *pictures, const char *folder, bool pn
             status = EXIT_UNAVAILABLE;
             continue;
         }
-        if (!os_make_folders(folder)) {
-            die(EXIT_UNAVAILABLE, "cannot make the folder %s: %s", folder, strerror(errno));
-        }
         text_printf(&path, "%s%s%s.%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
                     p->name.bytes, png ? "png" : "svg");
-        write_whole_file(path.bytes, &image);
+        output_write(path.bytes, &image);
         table_take(written, &path);
         table_add(written, text_cell(p->caption.bytes));
     }
@@ -78,6 +73,7 @@ exit_status plot_main(int argc, char **argv) {
         {"dir", 0, "FOLDER", "Where the pictures go. It is made if need be. Default: this folder.",
          option_string, &folder},
         {"png", 0, NULL, "Write PNG instead of SVG.", option_flag, &png},
+        OVERWRITE_OPTION,
         WHERE_OPTION(&in),
         {0},
     };

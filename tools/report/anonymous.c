@@ -97,14 +97,14 @@ void hide_hosts(dataset *data, input *in) {
         const size_t known = numbers.count;
         const size_t number = numbering_of(&numbers, hash_string(0, m->row.host));
         if (number == known) {
-            hosts[number] = host_called(&data->memory, m->row.host, number + 1);
+            hosts[number] = host_called(&data->store.memory, m->row.host, number + 1);
         }
-        hide_in_row(&data->memory, &m->row, &hosts[number]);
+        hide_in_row(&data->store.memory, &m->row, &hosts[number]);
         if (m->failure) {
-            hide_in_row(&data->memory, m->failure, &hosts[number]);
+            hide_in_row(&data->store.memory, m->failure, &hosts[number]);
         }
     }
-    hide_in_file_names(&data->memory, in, hosts, numbers.count);
+    hide_in_file_names(&data->store.memory, in, hosts, numbers.count);
     numbering_free(&numbers);
     free(hosts);
 }

@@ -3,13 +3,12 @@
 #include <string.h>
 
 #include "report/form.h"
-#include "table/output.h"
 
 extern const char report_css[];
 
 static void add_element(text *out, const char *before, const char *string, const char *after) {
     text_add(out, before);
-    add_markup_text(out, string);
+    text_add_markup(out, string);
     text_add(out, after);
 }
 

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "commands.h"
+#include "formats/output.h"
 #include "report/anonymous.h"
 #include "report/reproducers.h"
 #include "report/sections.h"
 #include "survey/survey.h"
-#include "table/output.h"
 
 static const char *const EXAMPLES[] = {
     "clsweep report gpu.csv -o report.md",
@@ -47,7 +47,7 @@ static void report(input *in, const page_form *form, const char *path, const cha
     text clean_title = {0};
     text_add_line(&clean_title, title);
     write_report(&out, form, &c, programs, text_string(&clean_title));
-    write_whole_file(path, &out);
+    output_write(path, &out);
     text_free(&clean_title);
     text_free(&out);
     comparison_free(&c);
@@ -71,6 +71,7 @@ exit_status report_main(int argc, char **argv) {
          option_string, &folder},
         {"show-hosts", 0, NULL, "Keep the host names, which are otherwise replaced by numbers.",
          option_flag, &show_hosts},
+        OVERWRITE_OPTION,
         WHERE_OPTION(&in),
         {0},
     };
@@ -87,13 +88,11 @@ exit_status report_main(int argc, char **argv) {
         .groups = (const option_group[]){{"Options", options}, {0}},
     };
     input_parse(&in, &command, argc, argv);
-    if (input_has_file(&in, path)) {
-        die(EXIT_BAD_INPUT, "%s is an input, and the report would replace it", path);
-    }
     reproducers programs = {0};
     if (folder) {
         reproducers_read(&programs, folder);
     }
+    output_check(path);
     report(&in, choose_form(format, path), path, title, show_hosts, &programs);
     reproducers_free(&programs);
     input_free(&in);

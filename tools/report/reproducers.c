@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "os/os.h"
+#include "formats/output.h"
 
 #define MOST_PROGRAM_BYTES MIB // more than any page has room for beside the rest
 
@@ -22,6 +22,7 @@ static void take_file(reproducers *out, const char *folder, const char *name) {
     char *const content = allocate(MOST_PROGRAM_BYTES + 1, 1);
     const size_t length = file ? fread(content, 1, MOST_PROGRAM_BYTES, file) : 0;
     if (strncmp(content, OPENING, strlen(OPENING)) == 0) {
+        output_protect(path.bytes);
         text clean = {0};
         content[length - (content[length - 1] == '\n')] = '\0';
         text_add_clean(&clean, content);

@@ -1,6 +1,5 @@
 #include "reproduce/invocation.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,31 +24,6 @@ static bool is_among(const char *words, const char *name) {
     const bool found = !strchr(name, ' ') && strstr(words, spaced.bytes);
     text_free(&spaced);
     return found;
-}
-
-// Undoes text_add_shell_word. False for anything else that means something to a shell.
-static bool split_words(string_list *words, const char *command) {
-    text word = {0};
-    const char *at = command + strspn(command, " ");
-    bool valid = true;
-    for (; valid && *at; at += strspn(at, " ")) {
-        text_clear(&word);
-        while (valid && *at && *at != ' ') {
-            const size_t quoted = *at == '\'' ? strcspn(at + 1, "'") : 0;
-            if (*at == '\'' && at[1 + quoted]) {
-                text_add_bytes(&word, at + 1, quoted);
-                at += quoted + 2;
-            } else {
-                const bool is_escaped = strncmp(at, "\\'", 2) == 0;
-                valid = is_escaped || isalnum((unsigned char)*at) || strchr("_-+=.,/:@%", *at);
-                text_add_bytes(&word, at + is_escaped, 1);
-                at += 1 + is_escaped;
-            }
-        }
-        string_list_add(words, text_string(&word));
-    }
-    text_free(&word);
-    return valid && words->count > 0;
 }
 
 void add_sibling(text *out, const char *name) {
@@ -146,7 +120,7 @@ static bool take_options(invocation *out, const string_list *words, text *proble
 
 bool invocation_parse(invocation *out, const result *row, text *problem) {
     string_list words = {0};
-    const bool is_plain = split_words(&words, row->command);
+    const bool is_plain = shell_words_split(&words, row->command);
     for (size_t i = 0; is_plain && i < COUNT_OF(BENCHMARKS); i++) {
         if (strcmp(row->benchmark, BENCHMARKS[i]) == 0 &&
             strncmp(words.items[0], "clsweep-", strlen("clsweep-")) == 0 &&

@@ -1,7 +1,7 @@
 // Runs one point on the device, to see whether a failure is there.
 #pragma once
 
-#include "dataset/store.h"
+#include "record/store.h"
 #include "reproduce/invocation.h"
 
 // The device and the failure that are looked for.

@@ -6,10 +6,10 @@
 
 #include "commands.h"
 #include "dataset/point.h"
+#include "formats/output.h"
 #include "os/os.h"
 #include "reproduce/check.h"
 #include "reproduce/reproducer.h"
-#include "table/output.h"
 
 enum { MOST_FAULTS = 200, MOST_NAME_PART = 40, TEXT_COLUMNS = 100 };
 
@@ -76,15 +76,15 @@ static void write_file(reproducer *r, const fault *f, const reproduce_settings *
     string_list_add(&done->paths, path.bytes);
     // The file is safe before its program runs, in case that takes the machine down.
     const char *const host = f->smallest->failure->host;
-    reproducer_add_file(&file, r, host, &data->memory);
-    write_whole_file(path.bytes, &file);
+    reproducer_add_file(&file, r, host, &data->store.memory);
+    output_write(path.bytes, &file);
     if (r->can_be_run) {
         text_add(&r->story, " ");
         check_program(&r->story, settings->folder, &file, r->device_name.bytes,
                       settings->timeout_ns);
         text_clear(&file);
-        reproducer_add_file(&file, r, host, &data->memory);
-        write_whole_file(path.bytes, &file);
+        reproducer_add_file(&file, r, host, &data->store.memory);
+        output_write(path.bytes, &file);
     }
     text_clear(&key);
     text_add_line(&key, r->row.command);
@@ -120,7 +120,7 @@ static exit_status reproduce(dataset *data, const reproduce_settings *settings) 
         if (!settings->no_shrink && os_terminal_columns(stderr) > 0) {
             complain("trying failure %zu of %zu", i + 1, count);
         }
-        if (reproducer_make(&r, &faults[i], settings, &data->memory, &problem)) {
+        if (reproducer_make(&r, &faults[i], settings, &data->store.memory, &problem)) {
             write_file(&r, &faults[i], settings, data, &done);
         } else {
             complain("no program for the %s row of %.40s %.40s: %s", STATUS_NAMES[row->status],
@@ -157,6 +157,7 @@ exit_status reproduce_main(int argc, char **argv) {
          option_seconds, &settings.timeout_ns, .least = 1},
         {"provoke-timeouts", 0, NULL, "Also try the rows that timed out. This can hang a GPU.",
          option_flag, &settings.provoke_timeouts},
+        OVERWRITE_OPTION,
         WHERE_OPTION(&in),
         {0},
     };

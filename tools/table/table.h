@@ -1,8 +1,8 @@
 // A table held in memory, so that one piece of code can fill it for a terminal, a CSV or a report.
 #pragma once
 
-#include "dataset/store.h"
 #include "formats/sheet.h"
+#include "record/store.h"
 
 // Starts as {0}. Add the headings, then the cells row by row. It owns copies of their text.
 typedef struct {

@@ -1,4 +1,4 @@
-// Two containers for millions of small things.
+// Memory for millions of small things, such as the text of rows.
 #pragma once
 
 #include "base/numbering.h"

@@ -1,13 +1,23 @@
-// Pools the repeats of a measurement, and ranks measurements.
-#include "dataset/pool.h"
+#include "summary/pool.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "dataset/point.h"
+enum { MEDIAN, CI_LOW, CI_HIGH, STDDEV = 6, WALL = 8, TIMING_COUNT = 12 }; // places in TIMINGS
 
-enum { MEDIAN, CI_LOW, CI_HIGH, STDDEV = 6 }; // places in TIMINGS
+struct repeat {
+    const repeat *previous; // of the same measurement
+    size_t sequence;        // among all rows
+    int64_t number, started;
+    uint64_t run; // hash of run_id; 0 when it is empty
+    row_status status;
+    bool unverified;
+    figure figure;
+    double gb_per_s; // a column of its own, which a row in another unit may have too
+    int64_t work;
+    int64_t timings[TIMING_COUNT];
+};
 
 static const size_t TIMINGS[TIMING_COUNT] = {
     offsetof(result, median_ns), offsetof(result, ci_low_ns), offsetof(result, ci_high_ns),
@@ -16,25 +26,117 @@ static const size_t TIMINGS[TIMING_COUNT] = {
     offsetof(result, queued_ns), offsetof(result, first_ns),  offsetof(result, build_ns),
 };
 
-void repeat_take_figures(repeat *r, const result *row) {
-    r->figure = figure_of(row);
-    r->gb_per_s = row->gb_per_s;
+// ---- Taking rows
+
+// 0 where nothing says which number is the month, as in 3/4/2026 10:00.
+static int64_t sortable_time(const char *date) {
+    const char *const DIGITS = "0123456789";
+    const size_t leading = strspn(date, DIGITS);
+    const char separator = date[leading];
+    const bool after_noon = find_in_any_case(date, "pm") != NULL;
+    const bool twelve_hours = after_noon || find_in_any_case(date, "am");
+    int64_t n[6] = {0};
+    for (size_t i = 0; i < COUNT_OF(n); i++, date += strcspn(date, DIGITS)) {
+        for (int digits = 0; digits < 4 && *date >= '0' && *date <= '9'; digits++) {
+            n[i] = n[i] * 10 + (*date++ - '0');
+        }
+    }
+    int64_t day = n[0] * 10000 + n[1] * 100 + n[2];
+    if (leading != 4) {
+        const bool day_first = separator == '.' || n[0] > 12 || n[0] == n[1];
+        if (leading == 0 || leading > 2 || (!day_first && n[1] <= 12 && !twelve_hours)) {
+            return 0;
+        }
+        day = (n[2] < 100 ? 2000 + n[2] : n[2]) * 10000 + n[day_first] * 100 + n[!day_first];
+    }
+    const int64_t hour = twelve_hours ? n[3] % 12 + (after_noon ? 12 : 0) : n[3];
+    return day * 1000000 + hour * 10000 + n[4] * 100 + n[5];
+}
+
+static bool stands_before(const result *a, const result *b) {
+    if (a->status != b->status) {
+        return a->status < b->status;
+    }
+    return a->repeat != b->repeat ? a->repeat < b->repeat : strcmp(a->run_id, b->run_id) < 0;
+}
+
+static int by_spelling(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+// The words of both lists, each once, in alphabetical order.
+static const char *join_notes(arena *memory, const char *kept, const char *more) {
+    if (!*more || strcmp(kept, more) == 0) {
+        return kept;
+    }
+    string_list words = {0};
+    string_list_split(&words, kept, " ");
+    string_list_split(&words, more, " ");
+    text joined = {0};
+    if (words.count > 0) {
+        qsort(words.items, words.count, sizeof *words.items, by_spelling);
+    }
+    for (size_t i = 0; i < words.count; i++) {
+        if (i == 0 || strcmp(words.items[i], words.items[i - 1]) != 0) {
+            text_join(&joined, " ", words.items[i]);
+        }
+    }
+    if (strcmp(kept, text_string(&joined)) != 0) {
+        kept = arena_copy(memory, text_string(&joined));
+    }
+    text_free(&joined);
+    string_list_free(&words);
+    return kept;
+}
+
+static bool is_later(const repeat *a, const repeat *b) {
+    return a->started && b->started && a->started != b->started ? a->started > b->started
+                                                                : a->sequence > b->sequence;
+}
+
+static int64_t work_of(const result *row) {
+    return row->operations > 0 ? row->operations : row->bytes_moved;
+}
+
+// Neighbouring rows repeat most of their text, so they share it.
+static result keep_row(repeat_store *store, const result *row) {
+    if (!store->last_kept.benchmark) {
+        store->last_kept = result_empty();
+    }
+    store->last_kept = arena_copy_row(&store->memory, row, &store->last_kept);
+    return store->last_kept;
+}
+
+void measurement_add(measurement *m, const result *row, repeat_store *store) {
+    const char *const notes =
+        join_notes(&store->memory, m->last_repeat ? m->row.notes : "", row->notes);
+    if (!m->last_repeat || stands_before(row, &m->row)) {
+        m->row = keep_row(store, row);
+    }
+    m->row.notes = notes;
+    if (status_is_failure(row->status) && (!m->failure || stands_before(row, m->failure))) {
+        m->failure = arena_take(&store->memory, sizeof *m->failure);
+        *m->failure = keep_row(store, row);
+    }
+    repeat *const r = arena_take(&store->memory, sizeof *r);
+    *r = (repeat){.previous = m->last_repeat,
+                  .sequence = store->rows++,
+                  .number = row->repeat,
+                  .started = sortable_time(row->started),
+                  .run = *row->run_id ? hash_string(0, row->run_id) : 0,
+                  .status = row->status,
+                  .unverified = result_has_note(row, "unverified"),
+                  .figure = figure_of(row),
+                  .gb_per_s = row->gb_per_s,
+                  .work = work_of(row)};
     for (size_t i = 0; i < TIMING_COUNT; i++) {
         memcpy(&r->timings[i], (const char *)row + TIMINGS[i], sizeof r->timings[i]);
     }
+    m->started = m->last_repeat ? MIN(m->started, r->started) : r->started;
+    m->last_repeat = r;
 }
 
-static int by_value(const void *a, const void *b) {
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
-double median_of(double *values, size_t count) {
-    if (count == 0) {
-        return NAN;
-    }
-    qsort(values, count, sizeof *values, by_value);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
+// ---- Pooling them
 
 // A row that was read twice, as from files that overlap, is no second repeat.
 static bool is_copy(const repeat *a, const repeat *b) {
@@ -55,6 +157,7 @@ static int copies_together(const void *left, const void *right) {
 typedef struct {
     const repeat **items;
     size_t count, copies;
+    int64_t work;   // of the measurement's own row
     double *values; // scratch, one for each item
 } repeat_list;
 
@@ -63,7 +166,8 @@ static repeat_list list_repeats(const measurement *m) {
     for (const repeat *r = m->last_repeat; r; r = r->previous) {
         total++;
     }
-    repeat_list list = {allocate(total, sizeof *list.items),
+    repeat_list list = {.items = allocate(total, sizeof *list.items),
+                        .work = work_of(&m->row),
                         .values = allocate(total, sizeof *list.values)};
     size_t at = total;
     for (const repeat *r = m->last_repeat; r; r = r->previous) {
@@ -84,19 +188,18 @@ static void list_free(repeat_list *list) {
     free(list->values);
 }
 
+// Two runs may have fitted one point with different amounts of work.
 static int64_t pooled_timing(const repeat_list *list, size_t timing) {
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i]->status == STATUS_OK && list->items[i]->timings[timing] != ABSENT) {
-            list->values[count++] = (double)list->items[i]->timings[timing];
+        const repeat *const r = list->items[i];
+        const bool scales = (timing <= STDDEV || timing == WALL) && r->work > 0 && list->work > 0;
+        if (r->status == STATUS_OK && r->timings[timing] != ABSENT) {
+            list->values[count++] =
+                (double)r->timings[timing] * (scales ? (double)list->work / (double)r->work : 1);
         }
     }
     return count > 0 ? llround(fmin(median_of(list->values, count), 0x1p62)) : ABSENT;
-}
-
-static bool is_later(const repeat *a, const repeat *b) {
-    return a->started && b->started && a->started != b->started ? a->started > b->started
-                                                                : a->sequence > b->sequence;
 }
 
 // --retry-failed adds an ok row with the failed one's repeat number, from a later run.
@@ -185,9 +288,12 @@ static void pool_spread(measurement *m, const repeat_list *list) {
 
 size_t measurement_pool(measurement *m, arena *memory) {
     repeat_list list = list_repeats(m);
+    const repeat *newest = m->last_repeat;
     for (size_t i = 0; i < list.count; i++) {
         m->failures += status_is_failure(list.items[i]->status);
+        newest = is_later(list.items[i], newest) ? list.items[i] : newest;
     }
+    m->ends_skipped = newest->status == STATUS_SKIPPED;
     m->row.median_ns = pooled_timing(&list, MEDIAN);
     m->row.gb_per_s = pooled_bandwidth(&list);
     pool_figures(m, &list, memory);
@@ -200,6 +306,41 @@ size_t measurement_pool(measurement *m, arena *memory) {
     const size_t copies = list.copies;
     list_free(&list);
     return copies;
+}
+
+static int newest_first(const void *left, const void *right) {
+    const repeat *const a = *(const repeat *const *)left;
+    const repeat *const b = *(const repeat *const *)right;
+    return is_later(b, a) - is_later(a, b);
+}
+
+const measurement *measurement_of_newest(const measurement *m, size_t least, arena *memory) {
+    repeat_list list = list_repeats(m);
+    qsort(list.items, list.count, sizeof *list.items, newest_first);
+    numbering runs = {0};
+    size_t found = 0;
+    size_t taken = 0;
+    // Chosen repeats move to the front of the list.
+    for (size_t i = 0; i < list.count; i++) {
+        const repeat *const r = list.items[i];
+        if (r->status == STATUS_OK && (found < least || numbering_find(&runs, r->run) != ABSENT)) {
+            numbering_of(&runs, r->run);
+            list.items[found++] = r;
+        }
+    }
+    measurement *const newest = found < m->repeats ? arena_take(memory, sizeof *newest) : NULL;
+    if (newest) {
+        *newest = (measurement){.row = m->row, .file = m->file, .section = m->section};
+        for (repeat *copy = arena_take(memory, found * sizeof *copy); taken < found; copy++) {
+            *copy = *list.items[taken++];
+            copy->previous = newest->last_repeat;
+            newest->last_repeat = copy;
+        }
+        measurement_pool(newest, memory);
+    }
+    numbering_free(&runs);
+    list_free(&list);
+    return newest;
 }
 
 result measurement_row(const measurement *m) {
@@ -217,33 +358,4 @@ result measurement_row(const measurement *m) {
 
 bool measurement_has_figure(const measurement *m) {
     return m->row.status == STATUS_OK && m->repeats > 0;
-}
-
-static int tier(const measurement *m) {
-    return measurement_has_figure(m)          ? 0
-           : status_is_failure(m->row.status) ? 1
-           : m->row.status == STATUS_OK       ? 2
-                                              : 3;
-}
-
-bool measurement_beats(const measurement *a, const measurement *b) {
-    if (tier(a) != tier(b)) {
-        return tier(a) < tier(b);
-    }
-    const int order = tier(a) == 0 ? order_figures(&a->row, &b->row) : 0;
-    // A tie must not go by the order of rows, which a spreadsheet may have sorted.
-    const int tie = order != 0 ? order : order_points(&a->row, &b->row);
-    return (tie != 0 ? tie : order_setups(&a->row, &b->row)) < 0;
-}
-
-double speed_ratio(const result *a, const result *b) {
-    const figure first = figure_of(a);
-    const double ratio = figure_ratio(first, figure_of(b));
-    if (!isnan(ratio) && (figure_is_rate(first) || a->bytes == b->bytes)) {
-        return ratio;
-    }
-    const bool timed = a->median_ns >= 0 && b->median_ns >= 0;
-    return a->status == STATUS_OK && b->status == STATUS_OK && timed && a->bytes == b->bytes
-               ? (double)MAX(b->median_ns, 1) / (double)MAX(a->median_ns, 1)
-               : NAN;
 }

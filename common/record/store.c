@@ -1,4 +1,4 @@
-#include "dataset/store.h"
+#include "record/store.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +9,10 @@ struct arena_block {
 };
 
 void *arena_take(arena *a, size_t bytes) {
-    enum { BLOCK_WORDS = 32 * 1024 };
+    enum { FIRST_WORDS = 128, MOST_WORDS = 32 * 1024 };
     const size_t words = bytes / sizeof(int64_t) + 1;
     if (!a->block || a->used + words > a->size) {
-        a->size = MAX(words, BLOCK_WORDS);
+        a->size = MAX(words, a->block ? MIN(2 * a->size, MOST_WORDS) : FIRST_WORDS);
         a->used = 0;
         struct arena_block *const block = allocate(1, sizeof *block + a->size * sizeof(int64_t));
         block->previous = a->block;
