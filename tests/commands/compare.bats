@@ -206,7 +206,7 @@ in_unit() {
 global_size,local_size,unroll,vector_width,pattern_bytes,offset_bytes,params,status,gb_per_s,median_ns,ratio,\
 verdict,repeats,failed_points,notes,group,baseline,host,device,device_index,device_bus,driver,label,detail,\
 figure,unit,operations,model,device_part,compute_units,clock_mhz,memory_bytes,cache_bytes,host_threads,\
-ratio_low,ratio_high,repeats_needed"
+ratio_low,ratio_high,repeats_needed,failure,measured_mhz,power_w,temperature_c,link,cause"
 }
 
 @test "a table is cut into blocks that fit the terminal" {
