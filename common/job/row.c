@@ -87,26 +87,32 @@ static void describe_run(result *row, const run_facts *facts) {
     row->schema = RESULT_SCHEMA;
 }
 
-void row_open(point_row *self, const run_facts *facts, const char *label, const plan *planned,
-              int64_t repeat) {
-    const variant *const v = &planned->benchmark->variants[planned->p.variant];
-    *self = (point_row){
-        .record = result_empty(), .unit = v->unit, .operations = if_known(planned->operations)};
+void row_open_bare(point_row *self, const run_facts *facts, const char *label,
+                   const device_info *device, int64_t repeat) {
+    *self = (point_row){.record = result_empty(), .operations = ABSENT};
     const time_t now = time(NULL);
     struct tm utc;
     strftime(self->started, sizeof self->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
     text_add_clean(&self->label, label ? label : "");
-    plan_add_command(planned, &self->command);
     result *const row = &self->record;
-    row->benchmark = planned->benchmark->name;
-    row->variant = v->name;
     row->repeat = repeat;
     row->started = self->started;
     row->label = text_string(&self->label);
-    row->command = text_string(&self->command);
-    describe_point(self, planned);
-    describe_device(row, planned->device);
+    describe_device(row, device);
     describe_run(row, facts);
+}
+
+void row_open(point_row *self, const run_facts *facts, const char *label, const plan *planned,
+              int64_t repeat) {
+    const variant *const v = &planned->benchmark->variants[planned->p.variant];
+    row_open_bare(self, facts, label, planned->device, repeat);
+    self->unit = v->unit;
+    self->operations = if_known(planned->operations);
+    plan_add_command(planned, &self->command);
+    self->record.benchmark = planned->benchmark->name;
+    self->record.variant = v->name;
+    self->record.command = text_string(&self->command);
+    describe_point(self, planned);
 }
 
 const result *row_finish(point_row *self, const outcome *measured) {

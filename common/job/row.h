@@ -27,8 +27,11 @@ typedef struct {
 } point_row;
 
 // Starts the record, now. It borrows from the facts and the device. `label` may be NULL.
-void row_open(point_row *row, const run_facts *facts, const char *label, const plan *planned,
+void row_open(point_row *self, const run_facts *facts, const char *label, const plan *planned,
               int64_t repeat);
+// The same for work that has no plan. The caller fills in its unit and what says which point it is.
+void row_open_bare(point_row *self, const run_facts *facts, const char *label,
+                   const device_info *device, int64_t repeat);
 // Completes the record, which then borrows from `measured`. Call it once.
-const result *row_finish(point_row *row, const outcome *measured);
-void row_close(point_row *row);
+const result *row_finish(point_row *self, const outcome *measured);
+void row_close(point_row *self);
