@@ -7,6 +7,7 @@ endif()
 # Helpers and test programs stay out of bin/, which holds only what gets installed.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
+add_subdirectory(application)
 add_subdirectory(layer)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)

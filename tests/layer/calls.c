@@ -15,6 +15,7 @@
 #define HUNG_NS (21 * SECOND)
 
 static cl_icd_dispatch below;
+static _Thread_local cl_int unasked_code; // for a caller that passes NULL
 
 static void disturb(occasion at) {
     fires(MARK, at);
@@ -96,6 +97,7 @@ static void count_created(const char *kind, bool created) {
 
 #define CREATE(name, type, SIZE, n, ...)                                                           \
     static type on_##name(TAKES_##n(__VA_ARGS__), cl_int *code) {                                  \
+        code = code ? code : &unasked_code;                                                        \
         *code = admit((occasion){#name, SIZE, NULL});                                              \
         type made = *code != CL_SUCCESS ? NULL : below.name(PASSES_##n, code);                     \
         count_created(#type, made != NULL);                                                        \
@@ -119,6 +121,7 @@ typedef void (*build_callback)(cl_program, void *);
 static void *on_clEnqueueMapBuffer(TAKES_6(cl_command_queue, cl_mem, cl_bool, cl_map_flags, size_t,
                                            size_t),
                                    WAIT_LIST, cl_int *code) {
+    code = code ? code : &unasked_code;
     *code = admit((occasion){"clEnqueueMapBuffer", f});
     void *const mapped = *code != CL_SUCCESS
                              ? NULL
