@@ -65,7 +65,7 @@ static void setup(trial *t, void *state) {
 static void clear_counters(trial *t, void *state) {
     (void)state;
     const pattern zero = pattern_repeating(&(uint8_t){0}, 1);
-    contents_store(&t->cl, t->expected->range, &zero, BY_TRANSFER);
+    contents_store(&t->cl, t->outputs.items->range, &zero, BY_TRANSFER);
 }
 
 #define STEPS                                                                                      \

@@ -58,8 +58,7 @@ static void setup(trial *t, void *state) {
     make_cycle(p, fill->cycle);
     const span all = {trial_buffer(t, p->memory, p->offset + p->size), p->offset, p->size};
     const int64_t most = no_split ? all.bytes : MOST_FILL_BYTES;
-    trial_expect(t, (expectation){all, pattern_repeating(fill->cycle, (size_t)p->pattern_bytes),
-                                  .command_bytes = most});
+    trial_expect(t, (expectation){all, pattern_repeating(fill->cycle, (size_t)p->pattern_bytes)});
     fill->pieces = scope_own(&t->cl, release_allocation,
                              allocate((size_t)(all.bytes / most + 1), sizeof(span)));
     for (int64_t done = 0; done < all.bytes; done += most) {

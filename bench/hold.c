@@ -71,8 +71,8 @@ static void setup(trial *t, void *state) {
 static void run(trial *t, void *state) {
     (void)state;
     const uint32_t value = value_of(t->p);
-    for (size_t i = 0; i < t->expected_count; i++) {
-        enqueue_fill(&t->cl, t->expected[i].range, &value, sizeof value, scope_event(&t->cl));
+    for (size_t i = 0; i < t->outputs.count; i++) {
+        enqueue_fill(&t->cl, t->outputs.items[i].range, &value, sizeof value, scope_event(&t->cl));
     }
 }
 

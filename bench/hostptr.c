@@ -1,7 +1,6 @@
 // Does each host-pointer flag work, what does it cost, and is the memory shared or copied?
 #include "measure/sharing.h"
 #include "measure/trial.h"
-#include "opencl/ring.h"
 #include "os/os.h"
 
 extern const char hostptr_cl[];
@@ -59,7 +58,7 @@ static void start_afresh(trial *t, void *state) {
         os_return_freed_memory();
     }
     contents_store(&t->cl, s->array, &s->input, BY_TRANSFER);
-    t->expected->data = s->input;
+    t->outputs.items->data = s->input;
 }
 
 static void create(trial *t, void *state) {
@@ -109,32 +108,17 @@ static void setup(trial *t, void *state) {
 
 static void verify_result(trial *t, void *state) {
     const hostptr_state *const s = state;
-    if (t->checks_whole) {
-        buffer mapping = buffer_mapping(&s->made, t->p->size);
-        contents_check(&t->cl, whole(&mapping), &s->inverted, BY_TRANSFER, "the mapped result", 0);
-    } else if (scope_ok(&t->cl)) {
-        const span end = last_spot((span){.bytes = t->p->size});
-        contents_check_part(&t->cl, (char *)s->made.mapped + end.offset, end.offset, end.bytes,
-                            &s->inverted, "the mapped result", 0);
-    }
+    buffer mapping = buffer_mapping(&s->made, t->p->size);
+    contents_check(&t->cl, whole(&mapping), &s->inverted, BY_TRANSFER, "the mapped result", 0);
     // Only USE_HOST_PTR may change the user's array, and after a map it must have.
-    t->expected->data = t->p->memory == MEMORY_USE_HOST_PTR ? s->inverted : s->input;
+    t->outputs.items->data = t->p->memory == MEMORY_USE_HOST_PTR ? s->inverted : s->input;
 }
 
 static void verify_creation(trial *t, void *state) {
-    hostptr_state *const s = state;
-    if (t->checks_whole) {
-        travel(t, state);
-        scope_await_events(&t->cl);
-        scope_drop_events(&t->cl);
-        verify_result(t, state);
-    } else if (t->p->memory != MEMORY_ALLOC_HOST_PTR) {
-        const span end = last_spot(whole(&s->made));
-        unsigned char found[SPOT_BYTES] = {0};
-        ring_wipe(&t->cl, end.bytes, 0);
-        contents_fetch(&t->cl, end, found);
-        contents_check_part(&t->cl, found, end.offset, end.bytes, &s->input, "the new buffer", 0);
-    }
+    travel(t, state);
+    scope_await_events(&t->cl);
+    scope_drop_events(&t->cl);
+    verify_result(t, state);
 }
 
 #define AXES_USED (HAS(AXIS_SIZE) | HAS(AXIS_MEMORY) | HAS(AXIS_OFFSET))

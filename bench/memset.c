@@ -102,7 +102,7 @@ static void dump_buffer(trial *t, void *state) {
     text lines = {0};
     for (int64_t at = 0; dump && t->checks_whole && at < t->p->size && scope_ok(&t->cl);
          at += (int64_t)sizeof words) {
-        const span piece = {t->expected->range.buffer, at,
+        const span piece = {t->outputs.items->range.buffer, at,
                             MIN((int64_t)sizeof words, t->p->size - at)};
         contents_fetch(&t->cl, piece, words);
         text_clear(&lines);

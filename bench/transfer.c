@@ -15,15 +15,11 @@ static int64_t offset_of(const point *p) {
     return MAX(p->offset, 0);
 }
 
-static bool is_staged(const point *p) {
-    return p->variant == STAGED_WRITE || p->variant == STAGED_READ;
-}
-
 static void plan_point(plan *out) {
     point *const p = &out->p;
     const bool has_host_side =
         p->variant != MAP_READ && p->variant != MAP_WRITE && p->variant != COPY;
-    const bool staged = is_staged(p);
+    const bool staged = p->variant == STAGED_WRITE || p->variant == STAGED_READ;
     const int directions = p->variant == DUPLEX || p->variant == COPY ? 2 : 1;
     p->offset = p->offset == 0 ? ABSENT : p->offset; // the same point as with no --offset
     for (int i = 0; i < directions; i++) {
@@ -67,8 +63,7 @@ static span make_source(trial *t, memory_kind kind, uint32_t seed) {
 
 static span make_target(trial *t, memory_kind kind, uint32_t seed, access_path poison_by) {
     const span target = make_span(t, kind);
-    const int64_t each = is_staged(t->p) ? ring_piece_bytes(t->device, target.bytes) : 0;
-    trial_expect(t, (expectation){target, pattern_random(seed), poison_by, .command_bytes = each});
+    trial_expect(t, (expectation){target, pattern_random(seed), poison_by});
     return target;
 }
 
@@ -119,7 +114,7 @@ static void run_staged_read(trial *t, void *state) {
 
 static void poison_ring(trial *t, void *state) {
     (void)state;
-    (t->checks_whole ? ring_wipe : ring_wipe_ends)(&t->cl, t->p->size, t->expected->poison);
+    ring_wipe(&t->cl, t->p->size, t->outputs.items->poison);
 }
 
 static void setup_copy(trial *t, void *state) {
@@ -141,18 +136,12 @@ static void setup_map_read(trial *t, void *state) {
     contents_store(&t->cl, s->device_source, &data, BY_TRANSFER);
 }
 
-// The driver's host copy holds the right answer from the last run. So the last spot gets new data,
-// which also keeps the driver from skipping the copy, or else the poison is mapped into all of it.
+// The driver's host copy holds the right answer from the last run, so the poison is mapped into it.
 static void poison_mapping(trial *t, void *state) {
     const span all = ((transfer_state *)state)->device_source;
-    const pattern stamp = pattern_stamp(t->serial);
     const pattern poison = pattern_repeating(&(uint8_t){MAP_POISON}, 1);
     const pattern data = pattern_random(INWARD_SEED);
     buffer_unmap(&t->cl, all.buffer);
-    if (!t->checks_whole) {
-        contents_store(&t->cl, last_spot(all), &stamp, BY_TRANSFER);
-        return;
-    }
     contents_store(&t->cl, all, &poison, BY_TRANSFER);
     buffer_map(&t->cl, all, CL_MAP_READ);
     buffer mapping = buffer_mapping(all.buffer, all.bytes);
@@ -167,12 +156,9 @@ static void run_map(trial *t, void *state) {
 
 static void verify_mapping(trial *t, void *state) {
     const span all = ((transfer_state *)state)->device_source;
-    const span seen = t->checks_whole ? all : last_spot(all);
-    const pattern data = t->checks_whole ? pattern_random(INWARD_SEED) : pattern_stamp(t->serial);
+    const pattern data = pattern_random(INWARD_SEED);
     buffer mapping = buffer_mapping(all.buffer, all.bytes);
-    contents_check(&t->cl, (span){&mapping, seen.offset - all.offset, seen.bytes}, &data,
-                   BY_TRANSFER, t->checks_whole ? "the mapping" : "the end of the mapping",
-                   MAP_POISON);
+    contents_check(&t->cl, whole(&mapping), &data, BY_TRANSFER, "the mapping", MAP_POISON);
 }
 
 static void setup_map_write(trial *t, void *state) {
@@ -185,7 +171,7 @@ static void map_and_write(trial *t, void *state) {
     const span all = ((transfer_state *)state)->device_target;
     buffer_map(&t->cl, all, CL_MAP_WRITE_INVALIDATE_REGION);
     buffer mapping = buffer_mapping(all.buffer, all.bytes);
-    contents_store(&t->cl, whole(&mapping), &t->expected->data, BY_TRANSFER);
+    contents_store(&t->cl, whole(&mapping), &t->outputs.items->data, BY_TRANSFER);
 }
 
 static void run_unmap(trial *t, void *state) {

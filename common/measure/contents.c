@@ -79,9 +79,11 @@ static void add_extent(text *out, const comparison *c) {
 }
 
 static void report(scope *s, comparison *c) {
-    if (c->first_values.length > 0) {
-        scope_fail(s, FAILURE_MISMATCH, "%s is wrong from offset %" PRId64 ": expected%s", c->what,
-                   c->first_offset, text_string(&c->first_values));
+    if (c->wrong_bytes > 0) {
+        const bool unwritten = c->poison && c->poisoned_bytes == c->wrong_bytes;
+        scope_fail(s, unwritten ? FAILURE_UNWRITTEN : FAILURE_MISMATCH,
+                   "%s is wrong from offset %" PRId64 ": expected%s", c->what, c->first_offset,
+                   text_string(&c->first_values));
     }
     text_free(&c->first_values);
 }
@@ -156,28 +158,6 @@ void contents_check(scope *s, span found, const pattern *expected, access_path p
         // A driver's fault may depend on it, and a reproducer's pointer would otherwise be aligned.
         text_printf(&c.first_values, ". Offset 0 is %" PRId64 " bytes into the SVM allocation",
                     found.offset + found.buffer->guard_bytes);
-    }
-    report(s, &c);
-}
-
-void contents_check_memory(scope *s, const void *memory, int64_t bytes, const pattern *expected,
-                           const char *what, uint8_t poison) {
-    comparison c = {expected, what, poison};
-    trace_refuse(scope_trace(s), "contents_check_memory");
-    if (scope_ok(s)) {
-        check_piece(s, &c, 0, bytes, (void *)memory);
-    }
-    if (c.wrong_bytes > 0) {
-        add_extent(&c.first_values, &c);
-    }
-    report(s, &c);
-}
-
-void contents_check_part(scope *s, const void *memory, int64_t position, int64_t bytes,
-                         const pattern *expected, const char *what, uint8_t poison) {
-    comparison c = {expected, what, poison};
-    if (scope_ok(s)) {
-        check_piece(s, &c, position, bytes, (void *)memory);
     }
     report(s, &c);
 }

@@ -19,14 +19,6 @@ void contents_store(scope *s, span to, const pattern *data, access_path path);
 void contents_check(scope *s, span found, const pattern *expected, access_path path,
                     const char *what, uint8_t poison);
 
-// The same for `bytes` bytes of host memory, which has no rehearsal.
-void contents_check_memory(scope *s, const void *memory, int64_t bytes, const pattern *expected,
-                           const char *what, uint8_t poison);
-
-// The same for only those at `position` in the pattern, a multiple of 4.
-void contents_check_part(scope *s, const void *memory, int64_t position, int64_t bytes,
-                         const pattern *expected, const char *what, uint8_t poison);
-
 // A copy by the host's threads, of which at least one side is on the host.
 void contents_relay(scope *s, span from, span to);
 

@@ -70,13 +70,17 @@ static sample time_run(measurement *m) {
     };
 }
 
-// A spot check is too brief to be announced as a phase.
-static sample check_run(measurement *m, bool whole_output) {
+static bool is_checked_by_host(const measurement *m) {
+    return m->rule.check_all || (m->runs == 1 && m->taken->proven.serial == 0);
+}
+
+// Other checks are too brief to be announced as a phase.
+static sample check_run(measurement *m) {
     session *const on = m->t.cl.session;
     const phase running = on->now;
-    const phase checking = whole_output ? PHASE_VERIFY : running;
+    const phase checking = is_checked_by_host(m) ? PHASE_VERIFY : running;
     session_enter(on, checking);
-    trial_poison(&m->t, whole_output);
+    trial_poison(&m->t, is_checked_by_host(m));
     take_step(m, m->steps->poison);
     session_enter(on, running);
     const sample taken = time_run(m);
@@ -87,39 +91,48 @@ static sample check_run(measurement *m, bool whole_output) {
     return taken;
 }
 
-// A spot says little about the damage. If the fault comes again, a whole check says more.
-static void look_closer(measurement *m) {
+static sample run_once(measurement *m) {
     scope *const s = &m->t.cl;
-    const outcome spotted = s->failure;
-    s->failure = (outcome){0};
-    check_run(m, true);
-    if (s->failure.status != STATUS_WRONG) {
-        s->failure = outcome_failed(FAILURE_MISMATCH, "in run %" PRId64 "%s, %s", m->runs,
-                                    scope_ok(s) ? ", but not in the next" : "", spotted.detail);
-    }
-}
-
-static sample run_once(measurement *m, bool is_last) {
-    if (!scope_ok(&m->t.cl)) {
+    if (!scope_ok(s)) {
         return (sample){0};
     }
     m->runs++;
-    const sample taken = check_run(m, is_last || m->rule.check_all);
-    if (m->t.cl.failure.status == STATUS_WRONG && !m->t.checks_whole) {
-        look_closer(m);
-    } else if (m->t.cl.failure.status == STATUS_WRONG && m->rule.check_all && m->runs > 1) {
-        const outcome found = m->t.cl.failure;
-        snprintf(m->t.cl.failure.detail, DETAIL_BYTES, "in run %" PRId64 ", %.560s", m->runs,
-                 found.detail);
+    const sample taken = check_run(m);
+    s->failure.runs = scope_ok(s) ? 0 : m->runs;
+    if (s->failure.status == STATUS_WRONG && m->runs > 1) {
+        outcome_preface(&s->failure, "in run %" PRId64 ", ", m->runs);
     }
     return taken;
 }
 
-static void take_sample(measurement *m, bool is_last) {
+static void use_digest(measurement *m) {
+    if (!m->rule.check_all && scope_ok(&m->t.cl)) {
+        outputs_use_digest(&m->t.outputs, &m->t.cl, m->t.planned->bytes_moved, m->t.serial,
+                           &m->taken->proven);
+    }
+}
+
+// A run that is no sample. The digest is got ready around the first, unless an earlier visit has
+// left the host nothing to check.
+static sample run_unsampled(measurement *m) {
+    const bool is_first = m->runs == 0;
+    const bool was_proven = m->taken->proven.serial != 0;
+    if (is_first && was_proven) {
+        use_digest(m);
+    }
+    const sample taken = run_once(m);
+    if (is_first && !was_proven) {
+        use_digest(m);
+    }
+    m->taken->first_ns = m->taken->first_ns > 0 ? m->taken->first_ns : taken.wall_ns;
+    return taken;
+}
+
+static void take_sample(measurement *m) {
     harvest *const taken = m->taken;
     const int64_t start = os_now_ns();
     taken->samples = room_for_one_more(taken->samples, taken->count, sizeof *taken->samples);
-    taken->samples[taken->count++] = run_once(m, is_last);
+    taken->samples[taken->count++] = run_once(m);
     taken->sampled_ns += os_now_ns() - start;
 }
 
@@ -160,15 +173,13 @@ static statistics reported_times(const measurement *m, bool *by_events) {
 
 static bool is_too_slow_to_matter(const measurement *m) {
     bool by_events = false;
-    return m->rule.slow_ns > 0 && m->rule.time_ns == 0 &&
-           m->taken->count + 1 == FEWEST_SLOW_SAMPLES &&
+    return m->rule.slow_ns > 0 && m->rule.time_ns == 0 && m->taken->count == FEWEST_SLOW_SAMPLES &&
            reported_times(m, &by_events).min_ns > m->rule.slow_ns;
 }
 
-// Whether one more sample, the checked one, will do.
-static bool nearly_enough(const measurement *m) {
+static bool has_enough(const measurement *m) {
     const sampling *const rule = &m->rule;
-    const size_t count = m->taken->count + 1;
+    const size_t count = m->taken->count;
     const int64_t elapsed_ns = m->taken->sampled_ns;
     if (rule->samples > 0) {
         return count >= (size_t)rule->samples;
@@ -185,8 +196,7 @@ static bool nearly_enough(const measurement *m) {
         return true;
     }
     // Looking sorts the samples, so look only each time their number has doubled.
-    if (rule->time_ns > 0 || m->taken->count < 8 ||
-        (m->taken->count & (m->taken->count - 1)) != 0) {
+    if (rule->time_ns > 0 || count < 8 || (count & (count - 1)) != 0) {
         return false;
     }
     bool by_events = false;
@@ -194,7 +204,7 @@ static bool nearly_enough(const measurement *m) {
     return statistics_spread(&so_far) <= STEADY_SPREAD;
 }
 
-// Whether the samples so far are this round's share of what nearly_enough asks for by default.
+// Whether the samples so far are this round's share of what has_enough asks for by default.
 static bool has_share(const harvest *taken, int64_t round) {
     const int64_t count = (int64_t)taken->count * ROUNDS / round;
     const int64_t elapsed_ns = taken->sampled_ns * ROUNDS / round;
@@ -205,14 +215,13 @@ static bool has_share(const harvest *taken, int64_t round) {
 static void warm_up(measurement *m) {
     scope *const s = &m->t.cl;
     session_enter(s->session, PHASE_WARM_UP);
-    const sample first = run_once(m, false);
-    m->taken->first_ns = m->taken->first_ns > 0 ? m->taken->first_ns : first.wall_ns;
+    const sample first = run_unsampled(m);
     // The host's time for the first run may have gone into compiling, which warms nothing.
     const int64_t warm_ns = first.event_ns == ABSENT ? first.wall_ns : first.event_ns;
     const int64_t until = os_now_ns() + WARM_UP_NS - warm_ns;
     for (int64_t left = m->rule.samples > 0 ? m->rule.samples : INT64_MAX;
          left > 0 && scope_ok(s) && os_now_ns() < until; left--) {
-        run_once(m, false);
+        run_once(m);
     }
     session_enter(s->session, PHASE_SAMPLE);
 }
@@ -280,8 +289,7 @@ void measurement_begin(measurement *m, session *on, const plan *planned, const s
 
 int64_t measurement_probe(measurement *m) {
     session_enter(m->t.cl.session, PHASE_WARM_UP);
-    const sample taken = run_once(m, false);
-    m->taken->first_ns = m->taken->first_ns > 0 ? m->taken->first_ns : taken.wall_ns;
+    const sample taken = run_unsampled(m);
     return taken.event_ns > 0 && !m->t.planned->host_timed ? taken.event_ns : taken.wall_ns;
 }
 
@@ -289,7 +297,7 @@ outcome measurement_visit(measurement *m, int64_t round) {
     const scope *const s = &m->t.cl;
     warm_up(m);
     do {
-        take_sample(m, false);
+        take_sample(m);
     } while (scope_ok(s) && !has_share(m->taken, round));
     take_step(m, m->steps->audit);
     return conclude(m);
@@ -299,11 +307,10 @@ outcome measurement_finish(measurement *m) {
     if (!m->rule.cold) {
         warm_up(m);
     }
-    while (scope_ok(&m->t.cl) && !nearly_enough(m)) {
-        take_sample(m, false);
-    }
     session_enter(m->t.cl.session, PHASE_SAMPLE);
-    take_sample(m, true);
+    do {
+        take_sample(m);
+    } while (scope_ok(&m->t.cl) && !has_enough(m));
     take_step(m, m->steps->audit);
     return conclude(m);
 }
@@ -320,7 +327,7 @@ outcome measurement_end(measurement *m, const outcome *so_far) {
     if (!scope_ok(s)) {
         buffers_release_idle(s); // what they hold can no longer be trusted
     }
-    free(m->t.expected);
+    free(m->t.outputs.items);
     free(m->state);
     outcome ended = scope_ok(s) ? *so_far : s->failure;
     ended.edition = m->t.edition;

@@ -26,7 +26,7 @@ int64_t measurement_probe(measurement *m);
 // ROUNDS - 1. The outcome has the figures so far.
 outcome measurement_visit(measurement *m, int64_t round);
 
-// Takes the remaining samples, checks the last, and gives the figures of all.
+// Takes the remaining samples, and gives the figures of all.
 outcome measurement_finish(measurement *m);
 
 // Checks the outputs once more, as they are now.

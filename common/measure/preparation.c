@@ -52,7 +52,7 @@ outcome prepare_by_rehearsal(session *on, const plan *planned, int64_t *first_ns
     if (!scope_ok(&t.cl)) {
         buffers_release_idle(&t.cl);
     }
-    free(t.expected);
+    free(t.outputs.items);
     free(state);
     return t.cl.failure;
 }

@@ -73,7 +73,7 @@ bool rehearse(const plan *planned, program_facts facts, const char *data_folder,
     dry.trace = NULL;
     scope_close(&t.cl);
     session_close(&dry);
-    free(t.expected);
+    free(t.outputs.items);
     free(state);
     text_free(&command);
     text_free(&driver);

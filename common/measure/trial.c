@@ -23,13 +23,7 @@ buffer *trial_output(trial *t, int64_t kind, int64_t bytes, pattern data) {
 }
 
 void trial_expect(trial *t, expectation output) {
-    trace_name(output.range.buffer->traced, output.name ? NULL : "output");
-    output.name = output.name ? output.name : "the output";
-    if (!output.poison) {
-        output.poison = pattern_foreign_byte(&output.data, output.range.bytes);
-    }
-    t->expected = reallocate(t->expected, t->expected_count + 1, sizeof *t->expected);
-    t->expected[t->expected_count++] = output;
+    outputs_add(&t->outputs, output);
 }
 
 static void add_source(const trial *t, text *out) {
@@ -83,78 +77,12 @@ void trial_say(const trial *t, const char *lines) {
     listener->say(listener->context, lines);
 }
 
-static span guard_before(buffer *b) {
-    return (span){b, -b->guard_bytes, b->guard_bytes};
-}
-
-static span guard_after(buffer *b) {
-    return (span){b, b->bytes, b->guard_bytes};
-}
-
-void trial_poison(trial *t, bool whole_output) {
-    t->checks_whole = whole_output;
+void trial_poison(trial *t, bool by_host) {
+    t->checks_whole = by_host;
     t->serial = ++t->cl.session->checks;
-    if (!whole_output) {
-        spots_poison(&t->cl, t->expected, t->expected_count, t->serial);
-        return;
-    }
-    // Guard bands differ from check to check, so a path that silently does nothing cannot pass on
-    // what an earlier one left.
-    const pattern guard = pattern_stamp(t->serial);
-    for (size_t i = 0; i < t->expected_count; i++) {
-        const expectation *const e = &t->expected[i];
-        if (scope_trace(&t->cl)) {
-            trace_poison_output(scope_trace(&t->cl), traced_region(e->range), e->poison);
-            continue;
-        }
-        const pattern poison = pattern_repeating(&e->poison, 1);
-        contents_store(&t->cl, guard_before(e->range.buffer), &guard, e->poison_by);
-        contents_store(&t->cl, guard_after(e->range.buffer), &guard, e->poison_by);
-        contents_store(&t->cl, whole(e->range.buffer), &poison, e->poison_by);
-    }
-}
-
-static void check_surroundings(trial *t, const expectation *e) {
-    buffer *const b = e->range.buffer;
-    const pattern guard = pattern_stamp(t->serial);
-    const pattern poison = pattern_repeating(&e->poison, 1);
-    const int64_t end = e->range.offset + e->range.bytes;
-    const struct {
-        const char *name;
-        span range;
-        const pattern *data;
-    } parts[] = {
-        {"the guard band before", guard_before(b), &guard},
-        {"the untouched part before", {b, 0, e->range.offset}, &poison},
-        {"the untouched part after", {b, end, b->bytes - end}, &poison},
-        {"the guard band after", guard_after(b), &guard},
-    };
-    text name = {0};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        text_clear(&name);
-        text_printf(&name, "%s %s", parts[i].name, e->name);
-        contents_check(&t->cl, parts[i].range, parts[i].data, e->check_by, text_string(&name),
-                       e->poison);
-    }
-    text_free(&name);
+    outputs_poison(&t->outputs, &t->cl, t->serial, by_host);
 }
 
 void trial_check(trial *t) {
-    if (!t->checks_whole) {
-        spots_check(&t->cl, t->expected, t->expected_count, t->serial);
-        return;
-    }
-    for (size_t i = 0; i < t->expected_count; i++) {
-        const expectation *const e = &t->expected[i];
-        if (scope_trace(&t->cl)) {
-            trace_check_output(scope_trace(&t->cl), traced_region(e->range),
-                               e->data.generate ? &e->data : NULL, e->name,
-                               e->check_by == BY_MAPPING);
-            continue;
-        }
-        if (e->data.generate) {
-            contents_check(&t->cl, e->range, &e->data, e->check_by, e->name, e->poison);
-        }
-        check_surroundings(t, e);
-    }
+    outputs_check(&t->outputs, &t->cl, t->serial, t->checks_whole);
 }

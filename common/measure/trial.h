@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/units.h"
-#include "measure/spots.h"
+#include "measure/outputs.h"
 #include "opencl/kernel.h"
 #include "source/unroll.h"
 #include "sweep/plan.h"
@@ -15,14 +15,13 @@ struct trial {
     kernel kernel;       // the one that trial_launch launches
     unsigned notes;      // the plan's, which a step may add to
     int64_t bytes_moved; // the plan's, which a step may correct
-    // Of the run at hand: whether all of its output is checked or only spots, and a number that no
-    // other run of this worker has.
+    // Of the run at hand: whether the host checks all of its output, as it does for a point's first
+    // run, and a number that no other run of this worker has.
     bool checks_whole;
     uint32_t serial;
     uint32_t edition; // for the outcome, if a step sets it
     bool rehearsal;   // nothing is checked, and other workers run meanwhile (preparation.h)
-    expectation *expected;
-    size_t expected_count;
+    output_set outputs;
 };
 
 // A buffer that holds `data`.
@@ -49,5 +48,5 @@ void trial_launch(trial *t, void *state);
 void trial_say(const trial *t, const char *lines);
 
 // For the sampler.
-void trial_poison(trial *t, bool whole_output);
+void trial_poison(trial *t, bool by_host);
 void trial_check(trial *t);

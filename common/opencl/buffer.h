@@ -43,7 +43,7 @@ void buffer_release_object(scope *s, buffer *b);
 // The address of byte 0 of a pageable or pinned buffer.
 unsigned char *buffer_memory(const buffer *b);
 
-// ---- Commands (commands.c). None blocks; each hands over its event.
+// ---- Commands. None blocks; each hands over its event.
 
 span whole(buffer *b);
 region traced_region(span range);

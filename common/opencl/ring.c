@@ -1,7 +1,5 @@
 #include "opencl/ring.h"
 
-#include <string.h>
-
 #include "patterns/pattern.h"
 
 int64_t ring_most_bytes(const device_info *device) {
@@ -64,14 +62,6 @@ void ring_wipe(scope *s, int64_t bytes, uint8_t with) {
     const pattern wiped = pattern_repeating(&with, 1);
     if (p.slots) {
         pattern_write(&wiped, 0, MIN(bytes, RING_SLOTS * p.piece_bytes), p.slots);
-    }
-}
-
-void ring_wipe_ends(scope *s, int64_t bytes, uint8_t with) {
-    const passage p = passage_for(s, (span){.bytes = bytes});
-    for (int64_t i = 0; p.slots && i < MIN(p.pieces, RING_SLOTS); i++) {
-        const int64_t length = piece_of(&p, i).bytes;
-        memset((char *)slot_of(&p, i) + MAX(0, length - 64), with, (size_t)MIN(length, 64));
     }
 }
 

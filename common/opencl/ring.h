@@ -17,8 +17,6 @@ void ring_receive(scope *s, span from, const piece_handler *consumer);
 // Overwrites the slots that moving `bytes` would use. They may still hold the right answer, which
 // would hide a read that never happened.
 void ring_wipe(scope *s, int64_t bytes, uint8_t with);
-// The same for just the end of each slot.
-void ring_wipe_ends(scope *s, int64_t bytes, uint8_t with);
 
 // How much each command moves, of `bytes` in all.
 int64_t ring_piece_bytes(const device_info *device, int64_t bytes);

@@ -99,7 +99,7 @@ static void describe_axes(program_text *out, const benchmark *const *available, 
 static bool option_verify(const option *self, const char *value, text *problem) {
     const int choice = choice_index(self->choices, value);
     *(bool *)self->target = choice == 1;
-    text_add(problem, "spot or all");
+    text_add(problem, "digest or all");
     return choice >= 0;
 }
 
@@ -145,9 +145,9 @@ static string_list parse_options(settings *s, command_line command, const benchm
         {"sample-time", 0, "SECONDS", "Sample each point for this long.", option_seconds,
          &s->rule.time_ns, .least = 1},
         {"verify", 0, "HOW",
-         "spot checks a few bytes of every sample and all of the last. all checks every byte of "
-         "every sample. Default: spot.",
-         option_verify, &s->rule.check_all, .choices = "spot all"},
+         "digest has the host check the first run byte by byte, and the device compare the others "
+         "with it. all has the host check every run. Default: digest.",
+         option_verify, &s->rule.check_all, .choices = "digest all"},
         {"timeout", 0, "SECONDS", "Give up on a point that makes no progress. Default: 60.",
          option_seconds, &s->timeout_ns, .least = 1},
         {"repeat", 0, "N", "Run the sweep N times, each in a new process and order.", option_count,

@@ -40,6 +40,7 @@ void outcome_describe(const outcome *measured, result *row, text *notes) {
     row->failure = failure_name(measured->kind);
     row->detail = measured->detail;
     if (row->status != STATUS_OK) {
+        row->samples = measured->runs > 0 ? measured->runs : ABSENT;
         return;
     }
     text_clear(notes);

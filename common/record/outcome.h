@@ -40,6 +40,7 @@ typedef struct {
     uint32_t nothing_ran; // the kernel or its arguments were refused, which harms no later point
     statistics time;
     int64_t wall_ns, queued_ns, first_ns, build_ns, bytes_moved;
+    int64_t runs; // of a failure: up to the one that failed, or 0 if it came before or after them
     char detail[DETAIL_BYTES];
     // Of its problem's reference (see plan.problem): one more each time that was found incomplete.
     uint32_t edition;

@@ -21,8 +21,8 @@ typedef struct {
     trial_step setup;         // makes buffers and kernels, and declares the outputs to expect
     trial_step run;           // the timed work; the harness waits for the commands it enqueues
     trial_step before_sample; // optional, untimed
-    // Optional, around every run, for what trial_expect cannot declare. trial.checks_whole says how
-    // far to go. `poison` precedes before_sample, and `verify` the check of declared outputs.
+    // Optional, around every run, for what trial_expect cannot declare.
+    // `poison` precedes before_sample, and `verify` the check of declared outputs.
     trial_step poison, verify;
     trial_step audit; // optional, after the last run: checks a record that all runs have added to
     figure_unit unit; // of plan.bytes_moved, or else of plan.operations

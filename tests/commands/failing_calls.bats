@@ -67,6 +67,10 @@ every_call() {
     every_call_under "max-buffer=1048576; mark on=CreateContext; fail then" "${MEMSET[@]}" --variant blocked
 }
 
+@test "memset, with the digest" {
+    every_call "${MEMSET[@]/$BYTES/262144}" --variant blocked
+}
+
 @test "square" {
     every_call "${SQUARE[@]}" --variant round-trip
 }

@@ -7,7 +7,22 @@
 enum { MOST_ARGUMENTS = 16 };
 
 static cl_icd_dispatch below;
-static cl_mem arguments[MOST_ARGUMENTS]; // as last set, on whichever kernel
+
+// What may be a buffer among the arguments of the latest kernels.
+static cl_mem *argument_of(cl_kernel kernel, size_t index) {
+    static struct {
+        cl_kernel kernel;
+        cl_mem arguments[MOST_ARGUMENTS];
+    } known[16];
+    static size_t count;
+    size_t at = 0;
+    while (at < COUNT_OF(known) && known[at].kernel != kernel) {
+        at++;
+    }
+    at = at < COUNT_OF(known) ? at : count++ % COUNT_OF(known);
+    known[at].kernel = kernel;
+    return &known[at].arguments[index % MOST_ARGUMENTS];
+}
 
 size_t share_to_do(occasion at) {
     return fires(DROP, at) ? 0 : fires(SHORTEN, at) ? at.size / 2 : at.size;
@@ -33,14 +48,14 @@ static void flip_bit(cl_command_queue queue, destination to, const rule *r) {
 cl_int after_command(occasion at, cl_command_queue queue, destination to, cl_int code) {
     const rule *const r = code == CL_SUCCESS ? fires(FLIP, at) : NULL;
     if (r) {
-        flip_bit(queue, at.kernel ? (destination){arguments[r->arg % MOST_ARGUMENTS]} : to, r);
+        flip_bit(queue, at.kernel ? (destination){*argument_of(at.kernel, (size_t)r->arg)} : to, r);
     }
     return code;
 }
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
     if (index < MOST_ARGUMENTS && size == sizeof(cl_mem) && value) {
-        memcpy(&arguments[index], value, size);
+        memcpy(argument_of(kernel, index), value, size);
     }
     return below.clSetKernelArg(kernel, index, size, value);
 }
