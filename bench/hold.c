@@ -143,7 +143,7 @@ int main(int argc, char **argv) {
     while (first_gpu < devices.count && devices.items[first_gpu].type != DEVICE_GPU) {
         first_gpu++;
     }
-    devices.items[0] = devices.items[first_gpu % devices.count];
+    devices.items[0] = devices.items[first_gpu < devices.count ? first_gpu : 0];
     devices.count = 1;
     return harness_run(&s, devices, hold);
 }

@@ -108,7 +108,7 @@ END
         faulty 1 "no-profiling; drop $lost; drop kernel=clsweep_store nth=4" "${LARGE_STORE[@]}" --samples 12
         contains "$(list detail)" "in run 4, a command that poisons or checks the output was not carried out"
     done
-    faulty 1 "no-profiling; mark on=NDRange nth=3; drop then on=WriteBuffer,NDRange" "${STORE[@]}" --samples 12
+    faulty 1 "no-profiling; mark on=NDRange nth=3; drop then on=WriteBuffer; drop on=NDRange nth=4" "${STORE[@]}" --samples 12
     contains "$(list detail)" "in run 4, the guard band before the output is wrong"
 }
 
