@@ -14,7 +14,7 @@ PHASES=(
     "setting up, in clCreateKernel|% on=CreateKernel nth=2"
     "building the kernel, in clBuildProgram|% on=BuildProgram nth=2"
     "warming up, in clEnqueueNDRangeKernel|% on=NDRange kernel=clsweep_store nth=1"
-    "sampling, in clEnqueueNDRangeKernel|mark on=WriteBuffer size=$BYTES; % then on=NDRange nth=1"
+    "sampling, in clEnqueueNDRangeKernel|slowdown=1; takes=5 kernel=clsweep_store; % on=NDRange kernel=clsweep_store nth=2"
     "verifying, in clEnqueueReadBuffer|% on=ReadBuffer size=$BYTES nth=1"
     "releasing resources, in clReleaseKernel|% on=ReleaseKernel kernel=clsweep_store nth=1"
 )
