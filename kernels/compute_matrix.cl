@@ -3,7 +3,7 @@
 // and b are equal, so the result does not depend on which work-item holds which.
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
-ATTRIBUTES
+PREFACE
 kernel void clsweep_compute(global const uint8 *operands, global uint *digests, const uint steps) {
     const uint item = (uint)get_global_id(0);
     const uint8 a = BODY(operands)[item % 32], b = BODY(operands)[32 + item % 32];

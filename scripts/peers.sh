@@ -4,7 +4,7 @@
 #   scripts/peers.sh gpu|cpu FOLDER
 #
 # FOLDER gets suite.csv and each peer's output. clsweep must be on PATH. The peers are clpeak 2.1.2
-# or later, the CUDA runtime (given nvcc and a GPU) and a bare launch loop (given cc); a missing one
+# or later, the CUDA runtime and cuBLAS (given nvcc and a GPU) and a bare launch loop (given cc); a missing one
 # is left out.
 # It measures the first device of the type, so on a machine with several GPUs show it only one.
 set -euo pipefail
@@ -75,7 +75,7 @@ quick_s=$(seconds "$out/quick.log" clsweep run -d "$device" --format table -o "$
 
 : >"$out/cuda.csv"
 if [[ $type == gpu ]] && command -v nvcc >/dev/null; then
-    nvcc -O2 -o "$work/cuda_baseline" "$here/peers/cuda_baseline.cu"
+    nvcc -O2 -o "$work/cuda_baseline" "$here/peers/cuda_baseline.cu" -lcublas
     "$work/cuda_baseline" >"$out/cuda.csv"
 fi
 
@@ -115,8 +115,14 @@ printf '%-52s %10s %10s %7s\n' 'GFLOP/s or GOP/s' ours other ratio
 ratio "fp32 / clpeak's" "$(peak compute fp32)" "$(clpeak_best single_precision_compute)"
 ratio "fp64 / clpeak's" "$(peak compute fp64)" "$(clpeak_best double_precision_compute)"
 ratio "int32 / clpeak's" "$(peak compute int32)" "$(clpeak_best integer_compute)"
-for variant in fp16 int8 matrix; do
+for variant in fp16 int8; do
     ratio "$variant / our fp32" "$(peak compute $variant)" "$(peak compute fp32)"
+done
+for variant in matrix matrix-bf16 matrix-tf32 matrix-int8; do
+    ratio "$variant / cuBLAS's" "$(peak compute $variant)" "$(cuda $variant)"
+done
+for variant in matrix-int8 matrix-fp8; do
+    ratio "$variant / our matrix" "$(peak compute $variant)" "$(peak compute matrix)"
 done
 printf '\n%-52s %10s %10s %7s\n' 'GB/s, unless it says otherwise' ours other ratio
 ratio "local memory read / clpeak's" "$(peak localmem read)" "$(clpeak_best local_memory_bandwidth)"

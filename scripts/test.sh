@@ -98,6 +98,7 @@ stage_windows() {
 
 stage_exhaustive() {
     export CLSWEEP_EXHAUSTIVE=1
+    install_missing clang-19
     stage_lint
     stage_tests
     stage_sanitize
@@ -130,7 +131,7 @@ for stage in "$@"; do
     esac
 done
 install_missing ninja-build bats miller python3-junitparser libcmocka-dev oclgrind mesa-opencl-icd gnuplot-nox parallel zsh \
-    locales clang llvm libclang-rt-dev clang-format clang-tidy shellcheck git dpkg-dev file groff-base procps time
+    locales intel-opencl-icd clang-15 clang llvm libclang-rt-dev clang-format clang-tidy shellcheck git dpkg-dev file groff-base procps time
 configure build-test
 
 # The stages that only read the sources use the time that the tests spend waiting.

@@ -18,6 +18,21 @@ foreach(source IN LISTS unit_sources)
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
+# `clsweep run` as a 32-bit x86 would compute: these are all the sources that work out expected floats,
+# and they take the place of their libraries' objects.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_executable(run_x87 "${PROJECT_BINARY_DIR}/bench/run_main.c" ../common/patterns/pattern.c
+                 ../bench/compute/chains.c ../bench/compute/matrix.c ../bench/square.c ../bench/stream.c)
+  foreach(name square stream)
+    set_source_files_properties(../bench/${name}.c PROPERTIES COMPILE_DEFINITIONS CLSWEEP_NAME="${name}")
+  endforeach()
+  set_source_files_properties("${PROJECT_BINARY_DIR}/bench/run_main.c" PROPERTIES COMPILE_DEFINITIONS CLSWEEP_NAME="run")
+  target_compile_definitions(run_x87 PRIVATE CLSWEEP_SUMMARY="")
+  target_compile_options(run_x87 PRIVATE -mfpmath=387 -O1)
+  target_link_libraries(run_x87 PRIVATE $<TARGET_PROPERTY:clsweep-run,LINK_LIBRARIES>)
+  set_target_properties(run_x87 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()
+
 # scripts/fuzz.sh links these. Compiling them here keeps them in step with the code.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz_targets OBJECT ${fuzz_sources})

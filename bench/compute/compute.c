@@ -87,7 +87,7 @@ static void plan_tiles(plan *out) {
     const matrix_instruction *const with = instruction_of(out);
     if (p->unroll == ABSENT) { // a larger group has too few registers for wgmma's tiles
         p->unroll =
-            uses_wgmma(out, WGMMA_TILES) && p->local <= 4 * WARP_GROUP ? WGMMA_TILES : USUAL_TILES;
+            uses_wgmma(out, WGMMA_TILES) && p->local / WARP_GROUP <= 4 ? WGMMA_TILES : USUAL_TILES;
     }
     if (!with) {
         plan_skip(out, "the device has no matrix instruction for this format that clsweep knows");
@@ -161,9 +161,9 @@ static void chains_source(const plan *planned, text *out) {
 static void built_in_source(const plan *planned, const matrix_instruction *with, text *out) {
     plan of_tiles = *planned;
     of_tiles.p.width = with->tile_words;
-    text_printf(out, "#define TILE %s%" PRId64 "\n#define ATTRIBUTES %s\n",
+    text_printf(out, "#define TILE %s%" PRId64 "\n#define PREFACE %s\n",
                 with->format == BYTES ? "int" : "float", with->tile_words,
-                with->attributes ? with->attributes : "");
+                with->preface ? with->preface : "");
     define_built_in(out, "MULTIPLY_ADD(tile)", with->built_in);
     unroll_kernel(out, compute_matrix_cl, &of_tiles, false, MOST_TILES);
 }
@@ -266,9 +266,10 @@ static const variant VARIANTS[] = {
 
 static const grid DEFAULTS[] = {
     {GPU_ONLY, "fp32 fp64 int8", {.width = "1", .unroll = "4", .local = "256"}},
+    // AMD's compiler pairs all instructions of this form in vectors of two, and half of them else.
     {GPU_ONLY | AS_IT_IS_ONLY,
      "fp32",
-     {.width = "1", .unroll = "4", .local = "256", .own = {[FORM - AXIS_OWN] = "accumulate"}}},
+     {.width = "2", .unroll = "4", .local = "256", .own = {[FORM - AXIS_OWN] = "accumulate"}}},
     // NVIDIA's compiler takes seconds over chains of single ints, too long for the quick suite.
     {GPU_ONLY, "int32", {.width = "4", .unroll = "2", .local = "256"}},
     {GPU_ONLY | FULL_ONLY, "int32", {.width = "1", .unroll = "4", .local = "256"}},

@@ -67,21 +67,25 @@ static const struct {
     {"gfx120", {WMMA(FP8S, "f32_16x16x16_fp8_fp8_w32_gfx12", OPERANDS(as_int2, s01) ", tile")}},
 };
 
-// Sub-groups of 16 share a, which is no larger for them, among twice as many work-items.
-#define DPAS(of, k, types, items, a)                                                               \
+// Not every release of Intel's compiler declares these, though it has them.
+#define DPAS(of, k, types, tile, items, a_type, a)                                                 \
     {                                                                                              \
         .format = (of), .wave = (items), .tile_words = 8, .depth = (k),                            \
-        .built_in = "intel_sub_group_" types "_matrix_mad_k" #k "(" a ", as_int8(b), tile)",       \
-        .attributes = "__attribute__((intel_reqd_sub_group_size(" #items ")))"                     \
+        .built_in = "intel_sub_group_" types "_matrix_mad_k" #k "(as_" a_type "(" a                \
+                    "), as_int8(b), tile)",                                                        \
+        .preface = tile " __attribute__((overloadable)) intel_sub_group_" types "_matrix_mad_k" #k \
+                        "(" a_type ", int8, " tile                                                 \
+                        "); __attribute__((intel_reqd_sub_group_size(" #items ")))"                \
     }
 
+// A sub-group of 16 has twice the columns, but the same a among twice as many work-items.
 static const matrix_instruction INTEL[] = {
-    DPAS(HALVES, 16, "f16_f16", 8, "as_int8(a)"),
-    DPAS(BFLOATS, 16, "bf16_bf16", 8, "as_int8(a)"),
-    DPAS(BYTES, 32, "i8_i8", 8, "as_int8(a)"),
-    DPAS(HALVES, 16, "f16_f16", 16, "as_short8(a.lo)"),
-    DPAS(BFLOATS, 16, "bf16_bf16", 16, "as_short8(a.lo)"),
-    DPAS(BYTES, 32, "i8_i8", 16, "as_short8(a.lo)"),
+    DPAS(HALVES, 16, "f16_f16", "float8", 8, "int8", "a"),
+    DPAS(BFLOATS, 16, "bf16_bf16", "float8", 8, "int8", "a"),
+    DPAS(BYTES, 32, "i8_i8", "int8", 8, "int8", "a"),
+    DPAS(HALVES, 16, "f16_f16", "float8", 16, "short8", "a.lo"),
+    DPAS(BFLOATS, 16, "bf16_bf16", "float8", 16, "short8", "a.lo"),
+    DPAS(BYTES, 32, "i8_i8", "int8", 16, "short8", "a.lo"),
 };
 
 const matrix_instruction *matrix_instruction_of(const device_info *device, matrix_format format) {

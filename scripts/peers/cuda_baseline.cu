@@ -64,11 +64,14 @@ static void multiply(const char *name, int n, cudaDataType in, cudaDataType out,
     check(cudaMalloc(&product, sizeof(Sum) * n * n));
     randomise<<<2 * n * n / 256, 256>>>(operands, in == CUDA_R_8I ? 127 : 1);
     for (cublasOperation_t first : {CUBLAS_OP_T, CUBLAS_OP_N}) {
-        report(name, 2.0 * n * n * n, 21, [&] {
+        const auto work = [&] {
             return cublasGemmEx(blas, first, CUBLAS_OP_N, n, n, n, &one, operands, in, n,
                                 operands + n * n, in, n, &zero, product, out, n, how,
                                 CUBLAS_GEMM_DEFAULT);
-        });
+        };
+        if (work() == CUBLAS_STATUS_SUCCESS) { // an older card lacks some types
+            report(name, 2.0 * n * n * n, 21, work);
+        }
     }
     check(cudaFree(operands));
     check(cudaFree(product));

@@ -96,6 +96,13 @@ skips() {
     all_fired
 }
 
+@test "a host that computes with the x87's extra bits expects the same floats" {
+    [[ -x $BUILD/tests/run_x87 ]] || skip "only GCC on x86-64 builds it"
+    "$BUILD/tests/run_x87" compute --quick --variant fp32,fp64 --form all --global 64 --steps 300 --samples 1 -q -o out.csv
+    "$BUILD/tests/run_x87" square stream --quick --size 256K --samples 1 -q -o out.csv
+    same "$(distinct out.csv benchmark): $(distinct out.csv status)" "compute square stream: ok"
+}
+
 @test "latency gives the time of one load, for any whole number of lines" {
     measures ",1048573,ns ,1048573,ns" "${LATENCY[@]}" --line-bytes 12,3K
     skips "not two or more whole lines" clsweep-latency --size 128,1000

@@ -48,6 +48,7 @@
     X(LOCAL_MEMORY, "local-memory")                                                                \
     X(DEVICE_GROUP_LIMIT, "device-group-limit")                                                    \
     X(SIDES, "sides")                                                                              \
+    X(WITH, "with")                                                                                \
     X(WITHOUT, "without")                                                                          \
     X(DEVICE_NAME, "device-name")                                                                  \
     X(DRIVER_VERSION, "driver-version")                                                            \

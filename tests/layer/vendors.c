@@ -14,12 +14,13 @@ static cl_int list_extensions(cl_device_id device, size_t capacity, void *value,
     char own[4096] = "";
     char all[sizeof own + 256];
     below.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof own, own, NULL);
+    const rule *const added = fires(WITH, at);
     const rule *const lacking = fires(WITHOUT, at);
     char *const word = lacking ? strstr(own, lacking->text) : NULL;
     if (word) {
         memset(word, ' ', lacking->text_bytes);
     }
-    snprintf(all, sizeof all, "%s%s%s%s%s", own,
+    snprintf(all, sizeof all, "%s %s%s%s%s%s", own, added ? added->text : "",
              fires(INTEL_MATRIX, at) ? " cl_intel_subgroup_matrix_multiply_accumulate" : "",
              fires(NVIDIA, at) ? " cl_nv_device_attribute_query" : "",
              fires(AMD, at) ? " cl_amd_device_attribute_query" : "",
