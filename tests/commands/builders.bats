@@ -33,15 +33,19 @@ contexts() {
 
 @test "beside a GPU they go on, unless the host's clock times the points" {
     # Two builders build two points, and each the test of its clock. The third point is the fifth.
-    builds_before_the_second_point_ends() {
-        awk '/clBuildProgram/ { builds++ } /clReleaseKernel/ && ++points == 2 { print builds }' faults/fired
-    }
-    local watched="delay=300 on=BuildProgram; mark on=ReleaseKernel kernel=sound; $GPU"
-    faulty 0 "$watched" "${FOUR[@]}" --samples 3 -q
-    same "$(builds_before_the_second_point_ends) $(distinct out.csv clock)" "5 event"
-    prints_nothing pick status '$build_ns < 200000000' <out.csv
-    faulty 0 "$watched; no-stamps" "${FOUR[@]}" --samples 3 -q
-    same "$(builds_before_the_second_point_ends) $(distinct out.csv clock)" "4 host"
+    builds() { grep -c clBuildProgram faults/fired; }
+    five_builds() { (($(builds) == 5)); }
+    use_faults "mark on=BuildProgram; hang on=ReleaseKernel kernel=sound nth=2; $GPU"
+    start "${FOUR[@]}" --samples 3 -q -o paused.csv
+    eventually has_fired hang
+    eventually five_builds
+    kill "$started"
+    ends_with 143
+    same "$(list clock paused.csv)" event
+    faulty 0 "delay=300 on=BuildProgram; mark on=ReleaseKernel kernel=sound; $GPU; no-stamps" "${FOUR[@]}" --samples 3 -q
+    same "$(awk '/clBuildProgram/ { builds++ } /clReleaseKernel/ && ++points == 2 { print builds }' faults/fired)" 4
+    same "$(distinct out.csv clock)" host
+    prints_nothing pick status '$build_ns < 300000000' <out.csv
 }
 
 @test "a builder's crash or hang becomes that point's row" {
@@ -76,10 +80,10 @@ contexts() {
 }
 
 @test "by default they start only once much compiling is left" {
-    faulty 0 "mark on=CreateContext" "${SWEEP[@]}" -D K=1..4+1 --samples 1 -q
+    faulty 0 "mark on=CreateContext; slowdown=1; takes=300 on=BuildProgram" "${SWEEP[@]}" -D K=1..4+1 --samples 1 -q
     same "$(contexts)" 1
     (($(nproc) > 1)) || skip "one processor"
-    use_faults "mark on=CreateContext; delay=600 on=BuildProgram"
+    use_faults "mark on=CreateContext; takes=60000 on=BuildProgram"
     start "${SWEEP[@]}" -D K=1..99+1 --samples 1 -q
     three_contexts() { (($(contexts) >= 3)); }
     eventually three_contexts
@@ -90,7 +94,7 @@ contexts() {
 
 @test "the suite has none by default" {
     exhaustive || skip "slow"
-    use_faults "mark on=CreateContext; delay=400 on=BuildProgram"
+    use_faults "mark on=CreateContext; takes=60000 on=BuildProgram"
     start clsweep run memset --variant blocked --global 64 --local 4 --width 1 --unroll 1..64+1 --samples 1 -q
     five_builds() { (($(grep -c clBuildProgram faults/fired) >= 5)); }
     eventually five_builds

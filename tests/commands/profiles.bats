@@ -13,21 +13,23 @@ LINES=(fp32 int32 memory-read memory-write memory-copy cache local-memory image 
 
 # holds PROFILE [LINE...]: with those lines of the summary beyond the ones that every device has.
 holds() {
-    use_faults "profile=$1; watchdog=400"
+    local less_memory="; memory=$((96 << 20))"
+    ! exhaustive || less_memory=
+    use_faults "profile=$1; watchdog=400$less_memory"
     run --separate-stderr clsweep run --quick -d gpu -o out.csv </dev/null
     all_fired
     prints_nothing cat faults/resets
     prints_nothing mlr --icsv --ojsonl filter '$status != "ok" && $failure != "unsupported"' out.csv
     same "exit status $status" "exit status 0"
-    clsweep summary out.csv >summary
+    clsweep summary out.csv --format csv | mlr --icsv --onidx filter '$figure > 0 && $figure != ""' 'then' cut -f line >lines
     for line in "${LINES[@]}" "${@:2}"; do
-        grep -E "^$line +[0-9.]+ " summary || { cat summary && false; }
+        contains " $(xargs <lines) " " $line "
     done
 }
 
 @test "Mali under Panfrost" {
     holds mali
-    same "$(distinct out.csv device_type) $(distinct out.csv compute_units)" "gpu 4"
+    same "$(distinct out.csv local_size | tr ' ' '\n' | sort -n | tail -1)" 128
 }
 
 @test "Adreno" {

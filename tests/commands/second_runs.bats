@@ -31,8 +31,8 @@ THREE_FILLS=(clsweep-fill --size "20K,24K,28K" --pattern-bytes 4 --samples 2)
 }
 
 @test "a scheduler's SIGTERM is no crash, although it reaches the worker first" {
-    use_faults "no-profiling; delay=300 on=FillBuffer size=24576"
-    start "${THREE_FILLS[@]}" --samples 100 -o out.csv
+    use_faults "no-profiling; delay=100 on=FillBuffer size=24576"
+    start "${THREE_FILLS[@]}" --samples 1000 -o out.csv
     eventually has_fired delay
     local worker fired
     worker=$(process_of delay) fired=$(wc -l <faults/fired)

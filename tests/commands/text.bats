@@ -78,7 +78,7 @@ is_harmless() {
     local german=(env "LOCPATH=$PWD" LC_ALL=de_DE.UTF-8)
     same "$("${german[@]}" printf %.1f 1)" 1,0
     for mode in --no-lock --in-process; do
-        faulty 0 "setlocale on=GetPlatformIDs; delay=2 on=Fill; lasts=1000000 on=Fill" \
+        faulty 0 "setlocale on=GetPlatformIDs; skip=2 on=Fill; lasts=1000000 on=Fill" \
             "${german[@]}" clsweep-fill --size 1.5M --pattern-bytes 4 --samples 2 --timeout 60.5 $mode
         same "$(list bytes) $(list gb_per_s)" "1572864 1.5729"
         contains "$stderr" "1.57 GB/s"

@@ -161,6 +161,18 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     return end(&c, event, code);
 }
 
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
+                    const char *options, void (*notify)(cl_program, void *), void *context) {
+    const int64_t start_ns = imitated_now_ns();
+    const cl_int code = below.clBuildProgram(program, count, devices, options, notify, context);
+    const rule *const given = fires(TAKES, (occasion){"clBuildProgram"});
+    if (given) {
+        own_clock->skipped_ns +=
+            start_ns + (int64_t)(given->number * MILLISECOND) - imitated_now_ns();
+    }
+    return code;
+}
+
 // The host's page faults would otherwise count towards the first kernel that touches a buffer.
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *code) {
@@ -206,6 +218,7 @@ void imitated_time_install(cl_icd_dispatch *table) {
     table->clEnqueueMapBuffer = map_buffer;
     table->clWaitForEvents = wait_for_events;
     table->clFinish = finish;
+    table->clBuildProgram = build;
     table->clCreateBuffer = create_buffer;
     table->clGetEventProfilingInfo = read_stamp;
 }
