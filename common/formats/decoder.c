@@ -158,6 +158,12 @@ static bool decode_plain_digits(const char *field, int64_t *out) {
     return is_blank(field + length);
 }
 
+// Such a number identifies no point and is no time, so one that a spreadsheet rounded still serves.
+static bool is_fact(size_t index) {
+    return index > index_of("device_part") || index == index_of("operations") ||
+           index == index_of("bytes_moved");
+}
+
 typedef enum { WHOLE_READ, WHOLE_AMBIGUOUS, WHOLE_REFUSED } whole_outcome;
 
 // 1.234 can only be 1234 here, but 1.000 is either 1 or 1000, which `mark` settles unless it is 0.
@@ -168,6 +174,16 @@ static whole_outcome decode_whole(decoder *d, size_t index, const char *field, c
     int64_t values[2] = {0};
     const bool first = count > 0 && number_whole(readings[0], &values[0]);
     const bool second = count > 1 && number_whole(readings[1], &values[1]);
+    if (!first && !second && count > 0 && readings[0].scientific && is_fact(index) &&
+        number_real(readings[0]) < 0x1p62) {
+        *out = llround(number_real(readings[0]));
+        return WHOLE_READ;
+    }
+    if (*field == '-' && index == index_of("temperature_c") &&
+        decode_plain_digits(field + 1, out) && *out != ABSENT) {
+        *out = -*out;
+        return WHOLE_READ;
+    }
     if (!first && !second) {
         refuse(cause, index, field,
                count > 0 && readings[0].scientific ? "which has lost digits to an exponent. " RESAVE

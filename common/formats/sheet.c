@@ -164,7 +164,11 @@ sheet *sheet_open(FILE *stream, const sheet_style *style, const sheet_column *co
     sheet *const s = allocate(1, sizeof *s);
     s->stream = stream;
     s->table = sheet_is_table(style, stream);
-    s->dialect = style->format == FORMAT_CSV_SEMICOLON ? CSV_SEMICOLONS : CSV_COMMAS;
+    const bool for_script =
+        style->format == FORMAT_DEFAULT && style->no_header && style->columns.count > 0;
+    s->dialect = style->format == FORMAT_CSV_SEMICOLON ? CSV_SEMICOLONS
+                 : for_script                          ? CSV_FOR_SCRIPTS
+                                                       : CSV_COMMAS;
     s->count = count;
     s->widths = allocate(count, sizeof *s->widths);
     cell *const headings = allocate(count, sizeof *headings);

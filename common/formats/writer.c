@@ -14,9 +14,9 @@ bool needs_apostrophe(const char *string) {
     return first != '\0' && strchr("=+-@", first);
 }
 
-static void add_csv_text(text *out, const char *string) {
+static void add_csv_text(text *out, const char *string, csv_dialect dialect) {
     text guarded = {0};
-    if (needs_apostrophe(string)) {
+    if (needs_apostrophe(string) && (dialect != CSV_FOR_SCRIPTS || strpbrk(string, "=@(|!"))) {
         text_printf(&guarded, "'%s", string);
         string = text_string(&guarded);
     }
@@ -56,8 +56,10 @@ static void add_csv_line(text *out, const cell *cells, size_t count, csv_dialect
         if (cell_is_empty(cells[i])) {
             continue;
         }
-        if (cells[i].kind == CELL_TEXT) {
-            add_csv_text(out, cells[i].string);
+        if (cells[i].kind == CELL_TEXT && dialect == CSV_FOR_SCRIPTS && count == 1) {
+            text_add(out, cells[i].string);
+        } else if (cells[i].kind == CELL_TEXT) {
+            add_csv_text(out, cells[i].string, dialect);
         } else if (cells[i].kind == CELL_RATE) {
             add_csv_rate(out, cells[i].rate, dialect);
         } else {

@@ -5,7 +5,8 @@
 
 typedef enum {
     CSV_COMMAS,
-    CSV_SEMICOLONS, // with decimal commas
+    CSV_SEMICOLONS,  // with decimal commas
+    CSV_FOR_SCRIPTS, // commas, with no apostrophe before the likes of -0.5f; a lone cell is bare
 } csv_dialect;
 
 // Adds one CSV line. Text must already be clean (see text_add_clean).

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "measure/rehearsal.h"
+#include "record/home.h"
 
 typedef struct {
     plan first;
@@ -38,9 +39,17 @@ static bool consider(const sweep *from, const plan *planned, void *context) {
 
 static exit_status print_program(const settings *s, const plan *planned) {
     // Only these tell whether the files that a command names are those that the row was made with.
-    if (s->row_file && !strstr(text_string(&s->row.params), text_string(&planned->params))) {
+    result here = result_empty();
+    here.params = text_string(&planned->params);
+    home_hider hider = {0};
+    result_hide_home(&here, &hider);
+    const bool is_other = s->row_file && !strstr(text_string(&s->row.params), here.params);
+    if (is_other) {
         complain("the row is for '%s', and the files and options here give '%s'",
-                 text_string(&s->row.params), planned->params.bytes);
+                 text_string(&s->row.params), here.params);
+    }
+    home_hider_free(&hider);
+    if (is_other) {
         return EXIT_BAD_INPUT;
     }
     const program_facts facts = {.failure = s->row.failure.bytes, .rule = s->rule};

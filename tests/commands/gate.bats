@@ -47,17 +47,66 @@ setup_file() {
     contains "$output" "local=128: slower, at 0.70x"
 }
 
-@test "a skipped or missing point is counted, and trips only a strict gate" {
+@test "a missing point is counted, and trips only a strict gate" {
     side old.csv "$STEADY" "$STEADY"
-    side skipped.csv "$STEADY" status=skipped
-    echo "local_size=64;$STEADY" | results >short.csv
-    for new in skipped.csv short.csv; do
-        run --separate-stderr -0 clsweep compare old.csv "$new" --fail-slower 10
-        contains "$stderr" "not compared: 1 point of the 2"
-        run -1 clsweep compare old.csv "$new" --fail-slower 10 --strict
-        contains "$output" "256 MiB local=128: was ok, now "
-        run -0 clsweep compare "$new" old.csv --fail-slower 10 --strict
-    done
+    echo "local_size=64;$STEADY" | results >new.csv
+    run --separate-stderr -0 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$stderr" "not compared: 1 point of the 2"
+    run -1 clsweep compare old.csv new.csv --fail-slower 10 --strict
+    contains "$output" "256 MiB local=128: was ok, now missing"
+    run -0 clsweep compare new.csv old.csv --fail-slower 10 --strict
+}
+
+@test "a point that the device can no longer run trips it, unless that is known" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv "$STEADY" "status=skipped;detail=too wide" run_id=later
+    run -1 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$output" "local=128: was ok, now skipped: too wide"
+    cat old.csv new.csv >both.csv
+    run -1 clsweep compare old.csv both.csv --fail-slower 10
+    run -0 clsweep compare new.csv old.csv --strict
+    run -0 clsweep compare old.csv new.csv --known new.csv
+    side wrong.csv "$STEADY" status=wrong
+    run -1 clsweep compare old.csv wrong.csv --known new.csv
+}
+
+# runs RATES...: a run of one point for each argument, the last being the newest.
+runs() {
+    local number=0 rates
+    for rates; do
+        echo "rate=$rates;run_id=run-$((++number))"
+    done | results >new.csv
+}
+
+@test "earlier runs in a file hide nothing that the newest shows" {
+    runs 100/101/102 && mv new.csv old.csv
+    while read -r status rates; do
+        # shellcheck disable=SC2086 # a word for each run
+        runs $rates
+        run "-$status" clsweep compare old.csv new.csv --fail-slower 10
+    done <<'CASES'
+1 100/101/102 0.66/0.67/0.68
+1 100/101/102/100/101/102/100/101/102/100/101/102 80/81/82
+1 70/71/72 0.66/0.67/0.68
+1 100/101/102 0.67
+1 100 101 102 50 51 52
+1 100 101 0.67
+1 50 51 52
+0 100 101 102
+0 100 99 102 101 100 98
+0 50/51/52/50/51/52/50/51/52 100/101/102
+CASES
+    runs 100/101/102 50/51/52
+    run -1 clsweep compare old.csv new.csv --fail-slower 10
+    contains "$output" "slower, at 0.50x (0.49 to 0.52), going by its newest rows"
+}
+
+@test "where most points are inconclusive, the last line is no clean pass" {
+    side old.csv "$STEADY" "$STEADY"
+    side new.csv rate=50/101/200 rate=50/101/200
+    run -0 clsweep compare old.csv new.csv --fail-slower 10
+    contains "${lines[-1]}" "the gate cannot tell: 2 of 2 points are inconclusive"
+    lacks "$output" passes
 }
 
 @test "an inconclusive point is counted, and trips only a strict gate" {
@@ -104,7 +153,8 @@ for suite in xml:
         for result in case.result or [None]:
             print(type(result).__name__ if result else "Passed", f"{case.name}:",
                   result.message if result else case.system_out)
-print(xml.tests, xml.failures, xml.errors, xml.skipped)
+assert "skipped" not in xml._elem.attrib, "Jenkins' xUnit schema refuses that"
+print(xml.tests, xml.failures, xml.errors, sum(suite.skipped for suite in xml))
 PYTHON
 }
 
@@ -144,7 +194,7 @@ Skipped local=16: the baseline has no figure for it
     contains "$(cases gate.xml)" "Error points can be compared: the gate needs 3 repeats"
     run -2 clsweep compare old.csv once.csv --junit ./old.csv
     same "$(rows old.csv)" 6
-    run -3 clsweep compare old.csv old.csv --junit absent/gate.xml
+    run -3 clsweep compare old.csv old.csv --junit old.csv/gate.xml
 }
 
 @test "slower host code beside a device is a sign of the machine, and alone trips it" {

@@ -42,7 +42,14 @@ load rows
 
 @test "a formula stays text through any number of merges" {
     echo 'rate=10;label==SUM(A1)' | results >a.csv
-    same "$(clsweep merge a.csv | clsweep merge - --columns label --no-header)" "'=SUM(A1)"
+    same "$(clsweep merge a.csv | clsweep merge - --columns label --no-header --format csv)" "'=SUM(A1)"
+}
+
+@test "a script gets a value as it is, and a spreadsheet gets text" {
+    echo 'rate=10;params=Y=-0.5f Z=-f%28a%2Cb%29' | results >a.csv
+    same "$(clsweep best a.csv --columns Y --no-header) $(clsweep best a.csv --columns Z --no-header)" "-0.5f -f(a,b)"
+    same "$(clsweep best a.csv --columns Y,Z --no-header)" "-0.5f,\"'-f(a,b)\""
+    same "$(clsweep best a.csv --columns Y | tail -n 1)" "'-0.5f"
 }
 
 @test "output that cannot be written exits 3" {

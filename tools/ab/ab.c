@@ -32,9 +32,9 @@ static const char DESCRIPTION[] =
     "Every point gets 3 repeats a side. Those that are still inconclusive get 6, then 12, and so "
     "on, "
     "until the budget ends. The verdicts allow for these further looks.\n\n"
-    "It prints and exits as `clsweep compare --points` does. The exit status is 3 when a side has "
-    "no "
-    "device.";
+    "It prints as `clsweep compare --points` does. The exit status is the gate's if that is on, "
+    "and "
+    "else 1 if a row failed. It is 3 when a side has no device.";
 
 static bool option_variable(const option *self, const char *value, text *problem) {
     text_add(problem, "NAME=VALUE, such as OCL_ICD_VENDORS=new/");
@@ -130,7 +130,7 @@ int main(int argc, char **argv) {
     program_start("clsweep ab");
     ab_request r = {EMPTY_REQUEST, .most_repeats = DEFAULT_MOST_REPEATS, .most_ns = INT64_MAX};
     sides *const both = sides_parse(argc, argv, parse(&r, argc, argv));
-    r.compare.points = true;
+    r.compare.points = r.compare.fails_on_failed_rows = true;
     r.compare.settings.baseline = "a";
     r.compare.settings.own_device = r.compare.settings.names_have_labels = true;
     sides_open(both, &r.sides);

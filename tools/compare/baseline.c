@@ -1,4 +1,4 @@
-#include "compare/baseline.h"
+#include "compare/steps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +18,7 @@ static _Noreturn void refuse_baseline(const comparison *c, const bool *named, co
 
 typedef enum { BY_NAME, BY_TRAIT, BY_PART, CLOSENESS_COUNT } closeness;
 
-static bool answers_to(const comparison *c, const group *g, closeness how) {
-    const char *const wanted = c->settings->baseline;
+static bool answers_to(const comparison *c, const group *g, const char *wanted, closeness how) {
     const result *const row = &g->first->row;
     const char *const traits[] = {
         g->name,     row->label,      row->host,        row->device,
@@ -38,15 +37,19 @@ static bool answers_to(const comparison *c, const group *g, closeness how) {
 // the host variants of the same run follow it.
 static void mark_named(const comparison *c, bool *named) {
     bool found[2] = {false, false};
+    text wanted = {0};
+    text_add_without_home(&wanted, c->settings->baseline); // as the files' names are
     for (int how = 0; how < CLOSENESS_COUNT; how++) {
         const bool settled[2] = {found[0], found[1]};
         for (size_t g = 0; g < c->group_count; g++) {
             const bool is_host = c->groups[g].is_host;
-            if (!settled[is_host] && answers_to(c, &c->groups[g], (closeness)how)) {
+            if (!settled[is_host] &&
+                answers_to(c, &c->groups[g], text_string(&wanted), (closeness)how)) {
                 named[g] = found[is_host] = true;
             }
         }
     }
+    text_free(&wanted);
     if (!found[0] && !found[1]) {
         refuse_baseline(c, NULL, "is not median and names none of the groups");
     }

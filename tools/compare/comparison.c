@@ -4,9 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/baseline.h"
-#include "compare/groups.h"
-#include "compare/lines.h"
+#include "compare/steps.h"
 #include "dataset/point.h"
 
 void comparison_load(dataset *data, input *in, const compare_settings *settings,
@@ -76,14 +74,22 @@ static bool is_like_work(const result *a, const result *b) {
             result_has_note(a, "zero-copy") == result_has_note(b, "zero-copy"));
 }
 
-static void weigh(const comparison *c, entry *e, const reference *against, suite *s) {
+// A rate that a cache or the cost of a call still shapes says nothing about another size.
+static bool are_sizes_alike(const comparison *c, const line *l, const result *a, const result *b) {
+    return a->bytes == b->bytes || c->settings->match != MATCH_BEST || l->key.bytes == ABSENT ||
+           is_best_at_any_size(a) || (has_levelled_off(a) && has_levelled_off(b));
+}
+
+static void weigh(const comparison *c, const line *l, entry *e, const reference *against,
+                  suite *s) {
     e->ratio = NAN;
     e->baseline_has_figure = against->source != NULL;
     if (!entry_has_figure(e) || !against->source) {
         return;
     }
     const result *const row = &e->best->row;
-    if (!c->settings->own_device && !is_like_work(row, &against->row)) {
+    if (!c->settings->own_device &&
+        !(is_like_work(row, &against->row) && are_sizes_alike(c, l, row, &against->row))) {
         return;
     }
     e->against = against->source;
@@ -123,12 +129,60 @@ static void weigh_family(comparison *c, size_t family, suite *s) {
         const reference against = median_reference(figures, figure_count);
         for (size_t i = 0; i < count; i++) {
             entry *const e = &l->entries[members[i]];
-            weigh(c, e, &against, s);
+            weigh(c, l, e, &against, s);
             count_shortfall(&c->groups[members[i]], e, 2 * figure_count > count);
         }
     }
     free(figures);
     free(members);
+}
+
+// Whether what the newest runs show takes the place of what all runs show together.
+static bool prevails(const comparison *c, const entry *all, const entry *newest) {
+    const verdict found = newest->judged.verdict;
+    const bool leans_slower = 1 / newest->ratio > 1 + c->settings->threshold_percent / 100;
+    if (found == VERDICT_SLOWER || newest->best->repeats < LEAST_REPEATS) {
+        return found == VERDICT_SLOWER && all->judged.verdict != VERDICT_SLOWER;
+    }
+    return found == VERDICT_INCONCLUSIVE ? leans_slower && (all->judged.verdict == VERDICT_SAME ||
+                                                            all->judged.verdict == VERDICT_FASTER)
+                                         : all->judged.verdict == VERDICT_SLOWER ||
+                                               all->judged.verdict == VERDICT_INCONCLUSIVE;
+}
+
+// A file may hold the runs of several builds of a driver, and the old ones must not hide what the
+// newest shows. So the suite is judged again, with only the newest `least` repeats of each point.
+static void judge_newest_runs(comparison *c, const suite *s, const measurement **whole,
+                              size_t least) {
+    entry *const newest = allocate(s->count, sizeof *newest);
+    evidence *const points = allocate(s->count, sizeof *points);
+    bool any = false;
+    for (size_t i = 0; i < s->count; i++) {
+        const measurement *const m = measurement_of_newest(whole[i], least, &c->memory);
+        const double ratio = m ? speed_ratio(&m->row, &s->entries[i]->against->row) : NAN;
+        points[i] = s->points[i];
+        if (!isnan(ratio)) {
+            newest[i] = (entry){.best = m, .ratio = ratio};
+            points[i] =
+                evidence_of(ratio, repeats_of(m), repeats_of(s->entries[i]->against), false);
+            any = true;
+        }
+    }
+    judgement *const judged =
+        judge_suite(points, any ? s->count : 0, c->settings->threshold_percent / 100);
+    for (size_t i = 0; any && i < s->count; i++) {
+        entry *const e = s->entries[i];
+        newest[i].judged = judged[i];
+        if (newest[i].best && prevails(c, e, &newest[i])) {
+            e->best = newest[i].best;
+            e->ratio = newest[i].ratio;
+            e->judged = judged[i];
+            e->is_of_newest_runs = true;
+        }
+    }
+    free(judged);
+    free(points);
+    free(newest);
 }
 
 static void judge(comparison *c) {
@@ -139,9 +193,16 @@ static void judge(comparison *c) {
         }
     }
     judgement *const judged = judge_suite(s.points, s.count, c->settings->threshold_percent / 100);
+    const measurement **const whole = allocate(s.count, sizeof *whole);
     for (size_t i = 0; i < s.count; i++) {
         s.entries[i]->judged = judged[i];
+        whole[i] = s.entries[i]->best;
     }
+    if (c->settings->own_device) {
+        judge_newest_runs(c, &s, whole, LEAST_REPEATS);
+        judge_newest_runs(c, &s, whole, 1);
+    }
+    free(whole);
     free(judged);
     free(s.entries);
     free(s.points);

@@ -4,11 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/baseline.h"
 #include "compare/junit.h"
+#include "compare/steps.h"
 #include "compare/views.h"
+#include "dataset/anonymous.h"
 #include "dataset/point.h"
 #include "formats/output.h"
+
+#define OF_THE_WHOLE "points can be compared" // the test case for all that is not one point's
 
 enum { MOST_NAMED = 5 };
 
@@ -36,6 +39,8 @@ typedef struct {
     size_t leaning;         // inconclusive points whose ratio is slower than the threshold
     double *repeats_needed; // for each inconclusive point
     junit xml;
+    const group *public_groups; // as the XML names them
+    arena memory;
 } tally;
 
 static fate plain_fate(const comparison *c, const line *l, size_t g) {
@@ -53,15 +58,23 @@ static bool trips(const tally *t, fate f) {
            (t->settings->strict && (f == POINT_MISSING || f == POINT_INCONCLUSIVE));
 }
 
-static fate excuse(const tally *t, fate f, const result *row) {
+static bool is_skipped(const entry *e) {
+    return e->best && e->best->ends_skipped && e->failed == 0;
+}
+
+static fate excuse(const tally *t, fate f, const result *row, const entry *e) {
     if (t->has_devices && is_host_row(row) && (f == POINT_SLOWER || f == POINT_INCONCLUSIVE)) {
         return f == POINT_SLOWER ? POINT_HOST_SLOWER : POINT_GOOD;
     }
-    return trips(t, f) && is_known_to_fail(&t->settings->known, row) ? POINT_KNOWN : f;
+    const known_failures *const known = &t->settings->known;
+    const bool is_known = is_known_to_fail(known, row, false) ||
+                          (is_skipped(e) && is_known_to_fail(known, row, true));
+    return trips(t, f) && is_known ? POINT_KNOWN : f;
 }
 
 static void add_fate(text *out, fate plain, const entry *e) {
     const char *const status = e->best && !entry_has_figure(e) ? STATUS_NAMES[e->best->row.status]
+                               : is_skipped(e)                 ? "skipped"
                                : plain == POINT_FAILING        ? "fails"
                                                                : "missing";
     if (plain == POINT_NEW) {
@@ -75,7 +88,7 @@ static void add_fate(text *out, fate plain, const entry *e) {
         add_ratio(out, e->ratio);
         text_add(out, " (");
         add_interval(out, &e->judged);
-        text_add(out, ")");
+        text_add(out, e->is_of_newest_runs ? "), going by its newest rows" : ")");
     }
     if (e->judged.repeats_needed > 0) {
         text_printf(out, ", needs about %zu repeats", e->judged.repeats_needed);
@@ -87,7 +100,7 @@ static void count_point(tally *t, const line *l, size_t g) {
     const group *const owner = &t->c->groups[g];
     const result *const row = e->best ? &e->best->row : &l->key;
     const fate plain = plain_fate(t->c, l, g);
-    const fate f = excuse(t, plain, row);
+    const fate f = excuse(t, plain, row, e);
     t->expected += plain != POINT_NEW;
     t->matched += plain != POINT_NEW && plain != POINT_MISSING;
     t->judged += e->judged.verdict != VERDICT_NONE;
@@ -104,7 +117,7 @@ static void count_point(tally *t, const line *l, size_t g) {
     add_line_name(&name, t->c, l, e);
     text_add(&message, f == POINT_KNOWN ? "known: " : f == POINT_HOST_SLOWER ? "host code: " : "");
     add_fate(&message, plain, e);
-    if (e->failed > 0 && *row->detail) {
+    if ((e->failed > 0 || is_skipped(e)) && *row->detail) {
         text_printf(&message, ": %s", row->detail);
     }
     const bool excused = f == POINT_KNOWN || f == POINT_HOST_SLOWER;
@@ -112,16 +125,18 @@ static void count_point(tally *t, const line *l, size_t g) {
         complain("%s: %s: %s", owner->name, name.bytes, message.bytes);
     }
     const bool passed = f == POINT_GOOD && plain == POINT_GOOD;
+    const char *const host = t->settings->show_hosts ? "" : row->host;
     junit_add_case(&t->xml,
                    trips(t, f) ? CASE_FAILURE
                    : passed    ? CASE_PASSED
                                : CASE_SKIPPED,
-                   row->benchmark, name.bytes, message.bytes);
+                   row->benchmark, hide_host(&t->memory, name.bytes, host, !*l->device),
+                   hide_host(&t->memory, message.bytes, host, false));
     text_free(&name);
     text_free(&message);
 }
 
-// Tells of what is wrong with a whole group, or with the whole comparison.
+// Tells of what is wrong with the whole comparison.
 static PRINTF_LIKE(3) void object(tally *t, case_kind kind, const char *format, ...) {
     text message = {0};
     va_list args;
@@ -129,7 +144,7 @@ static PRINTF_LIKE(3) void object(tally *t, case_kind kind, const char *format, 
     text_vprintf(&message, format, args);
     va_end(args);
     complain("%s", message.bytes);
-    junit_add_case(&t->xml, kind, "clsweep", "points can be compared", message.bytes);
+    junit_add_case(&t->xml, kind, "clsweep", OF_THE_WHOLE, message.bytes);
     text_free(&message);
 }
 
@@ -152,19 +167,23 @@ static void count_group(tally *t, size_t g) {
     }
     if (t->matched == matched_before && !(vanished && counted->is_host)) {
         t->lost_groups++;
-        object(t, CASE_FAILURE, "%s %s", counted->name,
-               vanished ? "is in the baseline only. Is the device gone? --where can leave it out."
-                        : "has no point that is ok in its baseline. Run both with the same options "
-                          "and kernel.");
+        const char *const why =
+            vanished ? "is in the baseline only. Is the device gone? --where can leave it out."
+                     : "has no point that is ok in its baseline. Run both with the same options "
+                       "and kernel.";
+        complain("%s %s", counted->name, why);
+        text message = {0};
+        text_printf(&message, "%s %s", t->public_groups[g].name, why);
+        junit_add_case(&t->xml, CASE_FAILURE, "clsweep", OF_THE_WHOLE, message.bytes);
+        text_free(&message);
     }
-    junit_end_suite(&t->xml, counted->name);
+    junit_end_suite(&t->xml, t->public_groups[g].name);
 }
 
 static void remark(const tally *t) {
     const size_t *const n = t->fates;
     if (n[POINT_MISSING] > 0) {
-        complain("not compared: %zu point%s of the %zu that the baseline has as ok, now skipped or "
-                 "missing%s",
+        complain("not compared: %zu point%s of the %zu that the baseline has as ok, now missing%s",
                  n[POINT_MISSING], plural(n[POINT_MISSING]), t->expected,
                  t->settings->strict ? "" : ". --strict would trip on that.");
     }
@@ -207,9 +226,18 @@ static exit_status decide(tally *t) {
         return EXIT_FAILED_ROW;
     }
     text more = {0};
+    if (!tripped && 2 * n[POINT_INCONCLUSIVE] > t->judged) {
+        complain(
+            "the gate cannot tell: %zu of %zu points are inconclusive. It does not trip, since "
+            "none is shown to be over %g%% slower or newly fails. --strict would trip.",
+            n[POINT_INCONCLUSIVE], t->judged, t->c->settings->threshold_percent);
+        return EXIT_OK;
+    }
     if (t->settings->strict) {
         text_printf(&more, ", %zu missing, %zu inconclusive", n[POINT_MISSING],
                     n[POINT_INCONCLUSIVE]);
+    } else if (n[POINT_INCONCLUSIVE] > 0) {
+        text_printf(&more, ", %zu inconclusive", n[POINT_INCONCLUSIVE]);
     }
     complain("the gate %s: %zu of %zu points slower by more than %g%%, %zu newly failing%s%s",
              tripped ? "trips" : "passes", n[POINT_SLOWER], t->judged,
@@ -223,6 +251,7 @@ static exit_status finish(tally *t, exit_status status) {
     junit_end_suite(&t->xml, "the gate");
     junit_finish(&t->xml, t->settings->junit_path);
     free(t->repeats_needed);
+    arena_free(&t->memory);
     return status;
 }
 
@@ -237,7 +266,8 @@ exit_status gate(const comparison *c, const gate_settings *settings) {
     if (c->in->empty_files > 0 || (c->in->files.count > 1 && c->in->files_with_matches == 1)) {
         return gate_trip(settings, "no points match, because a file has no rows to compare");
     }
-    tally t = {c, settings};
+    tally t = {.c = c, .settings = settings};
+    t.public_groups = settings->show_hosts ? c->groups : groups_without_hosts(c, &t.memory);
     for (size_t i = 0; i < c->data->count; i++) {
         t.has_devices |= !is_host_row(&c->data->items[i].row);
     }

@@ -6,7 +6,7 @@
 
 typedef struct {
     double fail_slower; // NAN unless it was given
-    bool strict;
+    bool strict, show_hosts;
     const char *known_path, *junit_path; // optional
     known_failures known;                // the owner frees it
 } gate_settings;

@@ -1,9 +1,10 @@
-#include "compare/groups.h"
+#include "compare/steps.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "dataset/anonymous.h"
 #include "dataset/point.h"
 
 enum { TRAIT_DEVICE, TRAIT_LABEL, TRAIT_COUNT = 8 }; // places among the values of add_name
@@ -93,6 +94,29 @@ static void name_groups(comparison *c) {
         g->name = arena_copy(&c->memory, name.bytes);
     }
     text_free(&name);
+}
+
+const group *groups_without_hosts(const comparison *c, arena *memory) {
+    dataset firsts = {.items = allocate(c->group_count, sizeof(measurement)),
+                      .count = c->group_count};
+    input in = {0};
+    for (size_t i = 0; i < c->in->files.count; i++) {
+        string_list_add(&in.files, c->in->files.items[i]);
+    }
+    comparison renamed = {
+        .in = &in, .settings = c->settings, .group_count = c->group_count, .memory = *memory};
+    renamed.groups = arena_take(&renamed.memory, c->group_count * sizeof(group));
+    for (size_t g = 0; g < c->group_count; g++) {
+        firsts.items[g] =
+            (measurement){.row = c->groups[g].first->row, .file = c->groups[g].first->file};
+        renamed.groups[g] = (group){.first = &firsts.items[g], .is_host = c->groups[g].is_host};
+    }
+    hide_hosts(&firsts, &in);
+    name_groups(&renamed);
+    *memory = renamed.memory;
+    dataset_free(&firsts);
+    input_free(&in);
+    return renamed.groups;
 }
 
 static uint64_t group_hash(const comparison *c, const measurement *m) {

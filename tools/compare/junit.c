@@ -12,9 +12,9 @@ static void add_between(text *out, const char *before, const char *words, const 
 }
 
 static void add_counts(text *out, const size_t *n) {
-    text_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+    text_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
                 n[CASE_PASSED] + n[CASE_SKIPPED] + n[CASE_FAILURE] + n[CASE_ERROR], n[CASE_FAILURE],
-                n[CASE_ERROR], n[CASE_SKIPPED]);
+                n[CASE_ERROR]);
 }
 
 void junit_add_case(junit *j, case_kind kind, const char *class_name, const char *name,
@@ -36,7 +36,8 @@ void junit_end_suite(junit *j, const char *name) {
     if (j->cases.length > 0) {
         add_between(&j->suites, "  <testsuite name=\"", name, "\"");
         add_counts(&j->suites, j->in_suite);
-        text_printf(&j->suites, "%s  </testsuite>\n", j->cases.bytes);
+        text_printf(&j->suites, " skipped=\"%zu\">\n%s  </testsuite>\n", j->in_suite[CASE_SKIPPED],
+                    j->cases.bytes);
     }
     text_clear(&j->cases);
     for (size_t kind = 0; kind < CASE_KIND_COUNT; kind++) {
@@ -51,7 +52,8 @@ void junit_finish(junit *j, const char *path) {
         text_add(&whole,
                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clsweep\"");
         add_counts(&whole, j->in_all);
-        text_printf(&whole, "%s</testsuites>\n", text_string(&j->suites));
+        // Jenkins' xUnit schema allows no `skipped` here.
+        text_printf(&whole, ">\n%s</testsuites>\n", text_string(&j->suites));
         output_write(path, &whole);
     }
     text_free(&whole);

@@ -13,5 +13,6 @@ typedef struct {
 void known_failures_load(known_failures *known, const char *path);
 void known_failures_free(known_failures *known);
 
-// Whether the point failed on a device of this name or, if the file has none, on any.
-bool is_known_to_fail(const known_failures *known, const result *row);
+// Whether the point failed, or else was skipped, on a device of this name or, if the file has none,
+// on any.
+bool is_known_to_fail(const known_failures *known, const result *row, bool by_skipping);

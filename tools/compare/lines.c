@@ -1,4 +1,4 @@
-#include "compare/lines.h"
+#include "compare/steps.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -231,17 +231,21 @@ static void prefer_common_size(members series, bool cache_sized, part *parts, si
 static void match_side(comparison *c, members series, bool cache_sized) {
     part *const parts = allocate(c->group_count, sizeof *parts);
     size_t present = 0;
-    bool all_rated = true;
+    bool all_level = true;
     for (const member *m = series.items; WITHIN(m, series.items, series.count); m++) {
         if (ran_on_side(m, cache_sized)) {
             present += !parts[m->group].present;
             parts[m->group] = (part){true, m->key.bytes};
-            all_rated &= m->m->row.status != STATUS_OK || figure_is_rate(figure_of(&m->m->row));
+            all_level &= m->m->row.status != STATUS_OK || figure_is_rate(figure_of(&m->m->row));
         }
+    }
+    for (const member *m = series.items; WITHIN(m, series.items, series.count); m++) {
+        all_level &= !ran_on_side(m, cache_sized) || m->key.bytes != parts[m->group].bytes ||
+                     has_levelled_off(&m->m->row);
     }
     // Past the cache a rate has levelled off, so each group's largest size serves. A rate within
     // it, and any time, depends on the size.
-    if (cache_sized || !all_rated) {
+    if (!all_level) {
         prefer_common_size(series, cache_sized, parts, present);
     }
     line *const l = present > 0 ? add_line(c, series.items, cache_sized) : NULL;
@@ -255,6 +259,14 @@ static void match_side(comparison *c, members series, bool cache_sized) {
 
 static void match_best(comparison *c, members series) {
     const size_t first = c->line_count;
+    if (is_best_at_any_size(&series.items->m->row)) {
+        line *const l = add_line(c, series.items, false);
+        for (const member *m = series.items; WITHIN(m, series.items, series.count); m++) {
+            enter(l, m);
+            l->cache_sized |= m->cache_sized;
+        }
+        return;
+    }
     match_side(c, series, false);
     // The cache gets a line only for the sake of a group that has nothing larger.
     for (const member *m = series.items; WITHIN(m, series.items, series.count); m++) {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "summary/answers.h"
+
 bool groups_go_by_file(const compare_settings *settings) {
     for (size_t i = 0; i < settings->by.count; i++) {
         if (strcasecmp(settings->by.items[i], "file") == 0) {
@@ -21,8 +23,21 @@ bool group_is_subject(const comparison *c, size_t g) {
 
 bool has_newly_failed(const comparison *c, const line *l, size_t g) {
     const entry *const e = &l->entries[g];
-    const size_t before = c->against_median ? 0 : l->entries[c->groups[g].family].failed;
-    return e->baseline_has_figure && e->failed > before;
+    const entry *const before =
+        c->against_median ? &(const entry){0} : &l->entries[c->groups[g].family];
+    const bool skipped_before = before->best && before->best->ends_skipped;
+    return e->baseline_has_figure &&
+           (e->failed > before->failed || (e->best && e->best->ends_skipped && !skipped_before));
+}
+
+bool is_best_at_any_size(const result *row) {
+    const summary_line *const lines = answers_of(row->benchmark)->lines;
+    return lines && lines[0].name && lines[0].rows.best == AT_ANY_SIZE;
+}
+
+bool has_levelled_off(const result *row) {
+    // Below this, the cost of the call shows in a transfer's rate.
+    return !is_cache_sized(row) && row->bytes >= 16 * MIB;
 }
 
 size_t family_size(const comparison *c, size_t family) {

@@ -48,6 +48,7 @@ typedef struct {
     const measurement *against; // what the ratio is to, where there is one
     judgement judged;
     bool baseline_has_figure;
+    bool is_of_newest_runs; // which the gate goes by where the earlier ones would hide a change
 } entry;
 
 typedef struct {
@@ -77,8 +78,12 @@ bool groups_go_by_file(const compare_settings *settings);
 bool entry_has_figure(const entry *e);
 // Whether the group is set against something other than itself.
 bool group_is_subject(const comparison *c, size_t g);
-// Whether a group fails on a line where its baseline has a figure.
+// Whether a group fails, or its newest run skips, on a line where its baseline has a figure.
 bool has_newly_failed(const comparison *c, const line *l, size_t g);
+// Whether the summary takes the benchmark's best at whatever size, as for the speed of a cache.
+bool is_best_at_any_size(const result *row);
+// Whether a larger size would give much the same rate.
+bool has_levelled_off(const result *row);
 size_t family_size(const comparison *c, size_t family);
 // Lists a family for showing, its baseline first. `members` has room for every group.
 size_t family_members(const comparison *c, size_t family, size_t *members);

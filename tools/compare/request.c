@@ -97,6 +97,17 @@ static void remark_if_nothing_faces(const comparison *c) {
                      : "there is only one group. Name a second file, or split this one with --by.");
 }
 
+static exit_status status_of_rows(const comparison *c) {
+    exit_status status = EXIT_OK;
+    for (const group *g = c->groups; WITHIN(g, c->groups, c->group_count); g++) {
+        if (g->failed > 0) {
+            complain("%s: %zu of %zu points failed", g->name, g->failed, g->points);
+            status = EXIT_FAILED_ROW;
+        }
+    }
+    return status;
+}
+
 void compare_settle(compare_request *r) {
     const bool has_percent = !isnan(r->gate.fail_slower);
     const bool gated = gate_is_on(&r->gate);
@@ -151,6 +162,7 @@ exit_status compare_answer(compare_request *r) {
         status = gate(&c, &r->gate);
     } else {
         remark_if_nothing_faces(&c);
+        status = r->fails_on_failed_rows ? status_of_rows(&c) : EXIT_OK;
     }
     comparison_free(&c);
     dataset_free(&data);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "compare/gate.h"
+#include "dataset/anonymous.h"
 #include "formats/output.h"
 #include "formats/sheet.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     gate_settings gate;
     sheet_style style;
     bool points, each_size, wide;
+    bool fails_on_failed_rows; // where no gate decides
 } compare_request;
 
 // clang-format off
@@ -25,7 +27,7 @@ typedef struct {
 
 #define GATE_OPTIONS(r) \
     {"fail-slower", 0, "PERCENT", "Exit with 1 if an identical point is slower by more than this, " \
-     "if one that was ok now fails, or if nothing matches. The next three imply --fail-slower 5.", \
+     "if one that was ok now fails or is skipped, or if nothing matches. The next three imply --fail-slower 5.", \
      option_percent, &(r)->gate.fail_slower}, \
     {"strict", 0, NULL, "Exit with 1 too if a point of the baseline is missing or inconclusive.", \
      option_flag, &(r)->gate.strict}, \
@@ -33,6 +35,7 @@ typedef struct {
      option_string, &(r)->gate.known_path}, \
     {"junit", 0, "FILE", "Write JUnit XML, with a test case for each point.", \
      option_string, &(r)->gate.junit_path}, \
+    SHOW_HOSTS_OPTION(&(r)->gate.show_hosts), \
     OVERWRITE_OPTION
 // clang-format on
 bool option_percent(const option *self, const char *value, text *problem);

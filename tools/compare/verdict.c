@@ -28,6 +28,9 @@ typedef struct {
 // a disturbed repeat decides nothing. Under five repeats these are the ordinary moments.
 static moments trimmed_moments(repeat_set side, const double *partners) {
     const size_t n = side.count;
+    if (n == 1) {
+        return (moments){.mean = log(side.speeds[0])};
+    }
     double *const logs = allocate(n, sizeof *logs);
     for (size_t i = 0; i < n; i++) {
         logs[i] = log(side.speeds[i] / (partners ? partners[i] : 1));

@@ -20,7 +20,7 @@ extern const char *const VERDICT_NAMES[VERDICT_COUNT];
 // One side of one point.
 typedef struct {
     const double *speeds; // of its repeats, as multiples of their median
-    size_t count;         // at least LEAST_REPEATS
+    size_t count;         // at least LEAST_REPEATS, but for a subject's newest run
     // What the samples within a repeat show, as shares of its time, or 0: their standard deviation,
     // and the standard error of their median.
     double scatter, sampling_error;

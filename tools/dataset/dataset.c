@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "dataset/point.h"
+#include "os/identity.h"
 
 #define RANKING_COLUMNS                                                                            \
     "benchmark variant bytes global_size local_size unroll vector_width pattern_bytes "            \
@@ -16,9 +17,19 @@ typedef struct {
     const pooling *how;
     numbering identities;
     size_t sections;
+    text real_name, pseudonym; // of this machine
+    bool saw_pseudonym;
 } loader;
 
-static uint64_t identity_of(const loader *l, const result *row) {
+// Earlier releases stored this machine's rows under its real name.
+static bool has_real_name(const loader *l, const result *row) {
+    return *row->host && strcmp(row->host, text_string(&l->real_name)) == 0;
+}
+
+static uint64_t identity_of(const loader *l, const result *stored) {
+    result unified = *stored;
+    unified.host = has_real_name(l, stored) ? l->pseudonym.bytes : stored->host;
+    const result *const row = &unified;
     const uint64_t parts[] = {
         result_point_hash(row),
         result_device_hash(row),
@@ -49,6 +60,7 @@ static void take_row(const result *row, void *context) {
     if (l->how->names) {
         name_check_see(l->how->names, row);
     }
+    l->saw_pseudonym |= strcmp(row->host, l->pseudonym.bytes) == 0;
     measurement_add(measurement_for(l, row), row, &l->data->store);
 }
 
@@ -57,8 +69,20 @@ static void count_section(const string_list *foreign, void *context) {
     ((loader *)context)->sections++;
 }
 
+static void hide_home_in_file_names(input *in) {
+    for (size_t i = 0; i < in->files.count; i++) {
+        text hidden = {0};
+        text_add_without_home(&hidden, in->files.items[i]);
+        free(in->files.items[i]);
+        in->files.items[i] = duplicate(text_string(&hidden));
+        text_free(&hidden);
+    }
+}
+
 void dataset_load(dataset *data, input *in, const pooling *how) {
     loader l = {data, in, how};
+    host_add_name(&l.real_name);
+    host_add_pseudonym(&l.pseudonym);
     text needed = {0};
     text_printf(&needed, RANKING_COLUMNS " %s", how->needed ? how->needed : "");
     add_names(&needed, how->by);
@@ -69,10 +93,15 @@ void dataset_load(dataset *data, input *in, const pooling *how) {
     }
     text_free(&needed);
     numbering_free(&l.identities);
+    const char *const pseudonym = arena_copy(&data->store.memory, l.pseudonym.bytes);
     size_t copies = 0;
-    for (size_t i = 0; i < data->count; i++) {
-        copies += measurement_pool(&data->items[i], &data->store.memory);
+    for (measurement *m = data->items; WITHIN(m, data->items, data->count); m++) {
+        copies += measurement_pool(m, &data->store.memory);
+        m->row.host = l.saw_pseudonym && has_real_name(&l, &m->row) ? pseudonym : m->row.host;
     }
+    text_free(&l.real_name);
+    text_free(&l.pseudonym);
+    hide_home_in_file_names(in);
     if (copies > 0) {
         complain("counting once %zu row%s that the input holds more than once", copies,
                  plural(copies));

@@ -25,7 +25,8 @@ typedef struct {
     repeat_store store;
 } dataset;
 
-// Ends the program, after a message, on input that cannot be read.
+// Ends the program, after a message, on input that cannot be read. The files of `in` are then
+// only names to show.
 void dataset_load(dataset *data, input *in, const pooling *how);
 void dataset_free(dataset *data);
 

@@ -141,7 +141,7 @@ exit_status merge_main(int argc, char **argv) {
         .groups = (const option_group[]){{"Options", options}, {0}},
     };
     input_parse(&m.in, &command, argc, argv);
-    if (m.style.format == FORMAT_DEFAULT && m.style.columns.count == 0) {
+    if (m.style.format == FORMAT_DEFAULT && (m.style.columns.count == 0 || path)) {
         m.style.format = FORMAT_CSV;
     }
     const bool to_file = path && strcmp(path, "-") != 0;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "dataset/anonymous.h"
 #include "formats/output.h"
 #include "plot/choice.h"
 #include "survey/survey.h"
@@ -40,10 +41,14 @@ static exit_status draw_all(const gallery *pictures, const char *folder, bool pn
     return status;
 }
 
-static exit_status plot(input *in, const char *folder, bool png, const sheet_style *style) {
+static exit_status plot(input *in, const char *folder, bool png, bool show_hosts,
+                        const sheet_style *style) {
     dataset data = {0};
     compare_settings settings = {0};
     comparison_load(&data, in, &settings, NULL, NULL);
+    if (!show_hosts) {
+        hide_hosts(&data, in);
+    }
     comparison c = overview_make(&data, in, &settings);
     gallery pictures = choose_pictures(&c, SIZE_MAX);
     if (pictures.count == 0) {
@@ -69,10 +74,12 @@ exit_status plot_main(int argc, char **argv) {
     sheet_style style = {0};
     const char *folder = ".";
     bool png = false;
+    bool show_hosts = false;
     const option options[] = {
         {"dir", 0, "FOLDER", "Where the pictures go. It is made if need be. Default: this folder.",
          option_string, &folder},
         {"png", 0, NULL, "Write PNG instead of SVG.", option_flag, &png},
+        SHOW_HOSTS_OPTION(&show_hosts),
         OVERWRITE_OPTION,
         WHERE_OPTION(&in),
         {0},
@@ -94,7 +101,7 @@ exit_status plot_main(int argc, char **argv) {
                                    {0}},
     };
     input_parse(&in, &command, argc, argv);
-    const exit_status status = plot(&in, *folder ? folder : ".", png, &style);
+    const exit_status status = plot(&in, *folder ? folder : ".", png, show_hosts, &style);
     string_list_free(&style.columns);
     input_free(&in);
     return status;

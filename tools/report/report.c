@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "commands.h"
+#include "dataset/anonymous.h"
 #include "formats/output.h"
-#include "report/anonymous.h"
 #include "report/reproducers.h"
 #include "report/sections.h"
 #include "survey/survey.h"
@@ -45,7 +45,9 @@ static void report(input *in, const page_form *form, const char *path, const cha
     comparison c = overview_make(&data, in, &settings);
     text out = {0};
     text clean_title = {0};
-    text_add_line(&clean_title, title);
+    text_add_without_home(&out, title);
+    text_add_line(&clean_title, text_string(&out));
+    text_clear(&out);
     write_report(&out, form, &c, programs, text_string(&clean_title));
     output_write(path, &out);
     text_free(&clean_title);
@@ -69,8 +71,7 @@ exit_status report_main(int argc, char **argv) {
         {"title", 0, "TEXT", "The report's heading.", option_string, &title},
         {"reproducers", 0, "FOLDER", "Take in the programs that `clsweep reproduce` wrote there.",
          option_string, &folder},
-        {"show-hosts", 0, NULL, "Keep the host names, which are otherwise replaced by numbers.",
-         option_flag, &show_hosts},
+        SHOW_HOSTS_OPTION(&show_hosts),
         OVERWRITE_OPTION,
         WHERE_OPTION(&in),
         {0},

@@ -25,7 +25,10 @@ static void take_file(reproducers *out, const char *folder, const char *name) {
         output_protect(path.bytes);
         text clean = {0};
         content[length - (content[length - 1] == '\n')] = '\0';
-        text_add_clean(&clean, content);
+        text hidden = {0};
+        text_add_without_home(&hidden, content);
+        text_add_clean(&clean, text_string(&hidden));
+        text_free(&hidden);
         string_list_add(&out->programs, clean.bytes);
         text_clear(&clean);
         text_add_line(&clean, name);

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/c_text.h"
+#include "dataset/anonymous.h"
 #include "formats/writer.h"
 #include "os/os.h"
 #include "record/failure.h"
-#include "report/anonymous.h"
 #include "reproduce/shrink.h"
 #include "reproduce/symptom.h"
 

@@ -1,9 +1,10 @@
 // clsweep summary: what each device can do, on one screen.
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
-#include "compare/groups.h"
+#include "compare/steps.h"
 #include "survey/survey.h"
 #include "table/table.h"
 
@@ -19,6 +20,8 @@ static const char *const EXAMPLES[] = {
     "Arithmetic, memory, caches, latency and transfers of one device.",
     "clsweep summary gpu.csv cpu.csv",
     "Several devices side by side.",
+    "clsweep summary gpu.csv cpu.csv --wide --format csv > both.csv",
+    "The same for a spreadsheet.",
     "clsweep summary gpu.csv --columns line,command",
     "The command that measures each figure again.",
     NULL,
@@ -48,7 +51,98 @@ static void add_rows(table *t, const findings *found) {
     text_free(&value);
 }
 
-// Returns how many figures there are.
+// A figure of the wide table, or the status of the row that has none.
+typedef struct {
+    const summary_line *line;
+    size_t device;
+    figure figure;
+    row_status status;
+} wide_cell;
+
+typedef struct {
+    string_list devices;
+    wide_cell *cells;
+    size_t count;
+} wide_table;
+
+static void add_column(wide_table *w, const char *name, const findings *found) {
+    const headlines all = headlines_of(found);
+    for (const headline *h = all.items; WITHIN(h, all.items, all.count); h++) {
+        w->cells = room_for_one_more(w->cells, w->count, sizeof *w->cells);
+        w->cells[w->count++] = (wide_cell){.line = h->line,
+                                           .device = w->devices.count,
+                                           .figure = figure_of(h->row),
+                                           .status = h->row->status};
+    }
+    string_list_add(&w->devices, name);
+}
+
+// Within a line, failures come last, so that its first cell has its unit if any has.
+static int by_line(const void *left, const void *right) {
+    const wide_cell *const a = left;
+    const wide_cell *const b = right;
+    const int names = strcmp(a->line->name, b->line->name);
+    return a->line->place != b->line->place ? ORDER(a->line->place, b->line->place)
+           : names != 0                     ? names
+           : a->status != b->status         ? ORDER(a->status, b->status)
+                                            : ORDER(a->figure.unit, b->figure.unit);
+}
+
+// Figures in another unit get a row of their own.
+static bool shares_row(const wide_cell *first, const wide_cell *other) {
+    return strcmp(first->line->name, other->line->name) == 0 &&
+           (other->status != STATUS_OK || other->figure.unit == first->figure.unit);
+}
+
+static void print_wide(wide_table *w, const sheet_style *style) {
+    table t = {0};
+    table_add_headings(&t, "line,unit");
+    for (size_t i = 0; i < w->devices.count; i++) {
+        string_list_add(&t.headings, w->devices.items[i]);
+    }
+    qsort(w->cells, w->count, sizeof *w->cells, by_line);
+    for (const wide_cell *first = w->cells, *c = first; c < w->cells + w->count; first = c) {
+        table_add(&t, text_cell(first->line->name));
+        table_add(&t, text_cell(first->status == STATUS_OK ? UNIT_NAMES[first->figure.unit] : ""));
+        const size_t start = t.cell_count;
+        for (size_t i = 0; i < w->devices.count; i++) {
+            table_add(&t, text_cell(""));
+        }
+        for (; c < w->cells + w->count && shares_row(first, c); c++) {
+            t.cells[start + c->device] = c->status == STATUS_OK
+                                             ? rate_cell(c->figure.value)
+                                             : text_cell(STATUS_NAMES[c->status]);
+        }
+    }
+    if (style->columns.count > 0) {
+        table_choose_columns(&t, &style->columns);
+    }
+    table_print(&t, style);
+    table_free(&t);
+}
+
+// These two return how many figures there are.
+static size_t show_wide(const comparison *c, const sheet_style *style) {
+    wide_table w = {0};
+    for (size_t place = 0; place < c->group_count;) {
+        survey s = survey_make(c, &place, DEVICES_AT_ONCE);
+        for (const surveyed *d = s.devices; WITHIN(d, s.devices, s.count); d++) {
+            add_column(&w, c->groups[d->group].name, &d->found);
+        }
+        survey_free(&s);
+    }
+    if (w.count > 0) {
+        print_wide(&w, style);
+    }
+    size_t figures = 0;
+    for (size_t i = 0; i < w.count; i++) {
+        figures += w.cells[i].status == STATUS_OK;
+    }
+    string_list_free(&w.devices);
+    free(w.cells);
+    return figures;
+}
+
 static size_t show(const comparison *c, const sheet_style *style) {
     const bool for_people = style->columns.count == 0 && sheet_is_table(style, stdout);
     table t = {0};
@@ -79,7 +173,7 @@ static size_t show(const comparison *c, const sheet_style *style) {
     return figures;
 }
 
-static exit_status summarise(dataset *data, const input *in, const sheet_style *style) {
+static exit_status summarise(dataset *data, const input *in, bool wide, const sheet_style *style) {
     size_t failed = 0;
     for (measurement *m = data->items; WITHIN(m, data->items, data->count); m++) {
         failed += status_is_failure(m->row.status);
@@ -88,7 +182,7 @@ static exit_status summarise(dataset *data, const input *in, const sheet_style *
     const compare_settings settings = {0};
     comparison c = {data, in, &settings};
     find_groups(&c);
-    const size_t figures = show(&c, style);
+    const size_t figures = (wide ? show_wide : show)(&c, style);
     comparison_free(&c);
     if (failed > 0) {
         complain("%zu of %zu points failed. `clsweep report` lists them.", failed, data->count);
@@ -103,7 +197,14 @@ static exit_status summarise(dataset *data, const input *in, const sheet_style *
 exit_status summary_main(int argc, char **argv) {
     input in = {0};
     sheet_style style = {0};
-    const option options[] = {WHERE_OPTION(&in), SHEET_OPTIONS(&style), {0}};
+    bool wide = false;
+    const option options[] = {
+        {"wide", 0, NULL, "A row for each line and a column for each device, in any format.",
+         option_flag, &wide},
+        WHERE_OPTION(&in),
+        SHEET_OPTIONS(&style),
+        {0},
+    };
     const command_line command = {
         .name = "clsweep summary",
         .operands = "FILE...",
@@ -121,15 +222,15 @@ exit_status summary_main(int argc, char **argv) {
     };
     input_parse(&in, &command, argc, argv);
     name_check names = {0};
-    name_check_add(&names, &style.columns, EXTRA_COLUMNS);
+    const string_list *const shown = wide ? &(const string_list){0} : &style.columns;
+    name_check_add(&names, shown, EXTRA_COLUMNS);
     dataset data = {0};
-    dataset_load(&data, &in,
-                 &(pooling){.per_setup = true,
-                            .needed = "notes device_type",
-                            .shown = &style.columns,
-                            .names = &names});
+    dataset_load(
+        &data, &in,
+        &(pooling){
+            .per_setup = true, .needed = "notes device_type", .shown = shown, .names = &names});
     const bool known = data.count == 0 || name_check_finish(&names, EXTRA_COLUMNS);
-    const exit_status status = known ? summarise(&data, &in, &style) : EXIT_BAD_INPUT;
+    const exit_status status = known ? summarise(&data, &in, wide, &style) : EXIT_BAD_INPUT;
     dataset_free(&data);
     string_list_free(&names.unseen);
     string_list_free(&style.columns);

@@ -1,14 +1,16 @@
-#include "report/anonymous.h"
+#include "dataset/anonymous.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/identity.h"
 #include "os/os.h"
 
 typedef struct {
     const char *full, *brief; // node7.example.org, node7
     const char *alias;
+    bool names_device; // as h100 does, so a file's name that has it gives nothing away
 } host;
 
 static size_t length_of_word_at(const char *at, const char *word) {
@@ -40,7 +42,8 @@ static const char *without_host(arena *memory, const char *string, const host *h
         text_add_bytes(&out, length > 0 ? h->alias : at, length > 0 ? strlen(h->alias) : 1);
         at += MAX(length, 1);
     }
-    const char *const kept = arena_copy(memory, text_string(&out));
+    const char *const kept =
+        strcmp(text_string(&out), string) == 0 ? string : arena_copy(memory, out.bytes);
     text_free(&out);
     return kept;
 }
@@ -55,9 +58,16 @@ static void hide_in_row(arena *memory, result *row, const host *h) {
     row->host = h->alias;
 }
 
+// This machine's rows have its pseudonym, while a label or a path may still have its real name.
 static host host_called(arena *memory, const char *name, size_t number) {
     char alias[32];
     snprintf(alias, sizeof alias, "machine %zu", number);
+    static text real_name, pseudonym;
+    if (pseudonym.length == 0) {
+        host_add_name(&real_name);
+        host_add_pseudonym(&pseudonym);
+    }
+    name = real_name.length > 0 && strcmp(name, pseudonym.bytes) == 0 ? real_name.bytes : name;
     char *const brief = duplicate(name);
     // The start of an address such as 10.0.0.7 is no name.
     if (isalpha((unsigned char)name[0])) {
@@ -79,7 +89,9 @@ static void hide_in_file_names(arena *memory, input *in, const host *hosts, size
     for (size_t i = 0; i < in->files.count; i++) {
         const char *name = in->files.items[i] + os_folder_length(in->files.items[i]);
         for (size_t h = 0; h < count; h++) {
-            name = without_host(memory, name, &hosts[h], ANYWHERE);
+            if (!hosts[h].names_device) {
+                name = without_host(memory, name, &hosts[h], ANYWHERE);
+            }
         }
         char *const renamed = duplicate(name);
         free(in->files.items[i]);
@@ -99,6 +111,8 @@ void hide_hosts(dataset *data, input *in) {
         if (number == known) {
             hosts[number] = host_called(&data->store.memory, m->row.host, number + 1);
         }
+        hosts[number].names_device |= without_host(&data->store.memory, m->row.device,
+                                                   &hosts[number], ANYWHERE) != m->row.device;
         hide_in_row(&data->store.memory, &m->row, &hosts[number]);
         if (m->failure) {
             hide_in_row(&data->store.memory, m->failure, &hosts[number]);
