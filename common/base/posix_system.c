@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include <locale.h>
+#include <signal.h>
 #include <wchar.h>
 
 void os_start_program(void) {
@@ -8,6 +9,7 @@ void os_start_program(void) {
     static locale_t fixed;
     fixed = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     uselocale(fixed);
+    signal(SIGXFSZ, SIG_IGN); // a size limit is then an error to report, like a full disk
 }
 
 void os_end_program(void) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/output.h"
 #include "search/search.h"
 
 static const char LISTS[] =
@@ -130,6 +131,9 @@ static string_list parse_options(settings *s, command_line command, const benchm
          option_string, &s->output},
         SHEET_OPTIONS(&s->style),
         {"raw", 0, "FILE", "Add every sample to a second CSV file.", option_string, &s->raw},
+        {"overwrite", 0, NULL,
+         "Begin the files of -o and --raw anew, and let any output replace an input.",
+         option_overwrite},
         {"label", 0, "TEXT", "Tag the rows, for `clsweep compare`.", option_string, &s->label},
         {"quiet", 'q', NULL, "No progress and no summary.", option_flag, &s->quiet},
         {0},
@@ -239,6 +243,9 @@ static void check_combination(settings *s) {
     s->resume |= s->retry_failed;
     if (s->resume && !s->output) {
         die(EXIT_BAD_INPUT, "--resume and --retry-failed need -o FILE, the file to go on with");
+    }
+    if (s->resume && output_overwrites()) {
+        die(EXIT_BAD_INPUT, "--overwrite would drop the rows that --resume goes on with");
     }
     if (s->rule.samples > 0 && s->rule.time_ns > 0) {
         die(EXIT_BAD_INPUT, "give either --samples or --sample-time, not both");

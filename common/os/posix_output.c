@@ -29,7 +29,7 @@ static void remove_draft_and_die(int signal_number) {
 }
 
 static void remove_on_fatal_signal(const char *path) {
-    static const int FATAL[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
+    static const int FATAL[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     const struct sigaction once = {.sa_handler = remove_draft_and_die,
                                    .sa_flags = (int)SA_RESETHAND};
     open_draft_path = path;

@@ -200,7 +200,6 @@ void os_catch_signals(void) {
         }
     }
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     signal(SIGTTIN, SIG_IGN); // in the background, the terminal reads as ended
 }
 

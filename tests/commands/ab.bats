@@ -73,3 +73,8 @@ ab() {
     refused "each side compiles in its own turn" --b X=1 -- memset --build-jobs 2
     refused "a process of its own" --b X=1 -- fill --in-process
 }
+
+@test "a failed row makes the exit status 1 without the gate too" {
+    ab 1 'lasts=1000 on=Fill' 'drop on=Fill' -- "${POINTS[@]}"
+    contains "$stderr" "b: 2 of 2 points failed"
+}

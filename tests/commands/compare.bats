@@ -214,3 +214,12 @@ ratio_low,ratio_high,repeats_needed,failure,measured_mhz,power_w,temperature_c,l
     run -0 script -qec 'stty cols 100; clsweep compare a.csv --no-header' /dev/null
     same "$(grep -c memset <<<"$output")" 3
 }
+
+@test "small sizes that differ get no ratio, and a cache's line is the summary's" {
+    printf 'benchmark=hostptr;variant=create;%s\n' "bytes=1048576;rate=40" "bytes=33554432;rate=2;device=Other" | results >a.csv
+    same "$(clsweep compare a.csv | pick device,ratio)" "Test GPU,1.0000 Other,"
+    printf 'benchmark=hostptr;variant=create;device=Other;bytes=1048576;rate=20\n' | results >>a.csv
+    same "$(clsweep compare a.csv | pick bytes,ratio)" "1048576,1.0000 1048576,0.5000"
+    cards=("$ROOT"/results/nvidia-h{100,200}.csv --where benchmark=cache --columns figure --no-header)
+    same "$(clsweep compare "${cards[@]}")" "$(clsweep summary "${cards[@]}")"
+}

@@ -171,3 +171,11 @@ runs_again() {
     "${ADD[@]}" -o out.csv
     upgraded out.csv old.csv 2
 }
+
+@test "a row with a very long command is written, read and resumed" {
+    long=(clsweep-kernel "$ROOT/examples/saxpy.cl" --global 4 --local 1 --arg float:2 --arg in:float:4
+        --arg "inout:float:4" --samples 1 -q -o out.csv -D "UNUSED=$(head -c 70000 /dev/zero | tr '\0' x)")
+    "${long[@]}" >/dev/null
+    "${long[@]}" --resume
+    same "$(rows out.csv) $(clsweep best out.csv --columns UNUSED --no-header | wc -c)" "1 70001"
+}

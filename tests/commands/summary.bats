@@ -67,3 +67,13 @@ ROWS
     is_empty "$output"
     contains "$stderr" "clsweep run"
 }
+
+@test "--wide has a row for each line and a column for each device, in any format" {
+    whole_device 1 device=One >a.csv
+    # shellcheck disable=SC2016 # the dollars are Miller's
+    whole_device 2 device=Two | mlr --csv --infer-none put 'if ($variant == "fp32") { $status = "crash" }' >b.csv
+    clsweep summary a.csv b.csv --wide >wide.csv
+    same "$(head -n 1 wide.csv)" line,unit,One,Two
+    same "$(pick line,One,unit <wide.csv)" "$(clsweep summary a.csv | pick line,figure,unit)"
+    same "$(clsweep summary a.csv b.csv --wide --format jsonl --columns line,Two | head -n 1)" '{"line":"fp32","Two":"crash"}'
+}

@@ -221,6 +221,13 @@ static void no_row_is_written_that_cannot_be_read(void **state) {
     text_free(&quotes);
 }
 
+static void a_rounded_fact_is_read_and_a_rounded_size_is_not(void **state) {
+    (void)state;
+    accepts("status,memory_bytes,operations,temperature_c\nok,1.5011E+11,\"1,37E+11\",-5\n",
+            "memory_bytes operations temperature_c", "150110000000,137000000000,-5\n");
+    refuses("status,bytes\nok,1.5011E+11\n", "", "has lost digits");
+}
+
 static void the_columns_of_schema_3_are_read_or_derived(void **state) {
     (void)state;
     accepts("status;failure;power_w;detail\nok;;312,50;\nwrong;mismatch;;x\n"
@@ -243,6 +250,7 @@ int main(void) {
         cmocka_unit_test(text_stays_text),
         cmocka_unit_test(broken_files_are_refused_with_line_and_cause),
         cmocka_unit_test(limits_are_exact),
+        cmocka_unit_test(a_rounded_fact_is_read_and_a_rounded_size_is_not),
         cmocka_unit_test(no_row_is_written_that_cannot_be_read),
         cmocka_unit_test(the_columns_of_schema_3_are_read_or_derived),
     };

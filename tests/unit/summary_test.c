@@ -30,6 +30,16 @@ static void assert_closing(const findings *found, const char *benchmark, const c
     text_free(&out);
 }
 
+static void every_repeat_counts_however_many_there_are(void **state) {
+    (void)state;
+    findings found = {0};
+    for (int i = 0; i < 70; i++) {
+        add_rate(&found, MIB, 64, i < 32 ? 10 : 5);
+        assert_true(findings_best(&found, &(query){0})->figure == (i < 63 ? 10 : i > 63 ? 5 : 7.5));
+    }
+    findings_free(&found);
+}
+
 static void repeats_are_pooled_and_a_failure_unseats_the_leader(void **state) {
     (void)state;
     findings found = {0};
@@ -145,6 +155,7 @@ static void cache_levels_end_where_the_latency_steps_up(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_repeat_counts_however_many_there_are),
         cmocka_unit_test(repeats_are_pooled_and_a_failure_unseats_the_leader),
         cmocka_unit_test(a_long_sweep_keeps_its_leaders_in_bounded_memory),
         cmocka_unit_test(a_mapping_is_no_route),

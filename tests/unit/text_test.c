@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -50,10 +51,36 @@ static void parts_and_fields_are_found(void **state) {
     assert_null(cut_field(&rest, ":"));
 }
 
+static void shell_words_hide_the_home_folder_and_come_back(void **state) {
+    (void)state;
+    static const char *const WORDS[][2] = {
+        {"", "''"},
+        {"it's", "'it'\\''s'"},
+        {"-I/root/a b", "-I\"$HOME\"'/a b'"},
+        {"src/root/k.cl", "src/root/k.cl"},
+        {"/roots", "/roots"},
+        {"k\xe9\x1b\u00fc", "k\"$(printf '\\351')\"\"$(printf '\\033')\"'\u00fc'"},
+    };
+    setenv("HOME", "/root/", 1);
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++) {
+        text spelled = {0};
+        string_list words = {0};
+        text_add_shell_word(&spelled, WORDS[i][0]);
+        assert_string_equal(spelled.bytes, WORDS[i][1]);
+        assert_true(shell_words_split(&words, spelled.bytes));
+        assert_string_equal(words.items[0], WORDS[i][0]);
+        text_add(&spelled, "\"$(printf '\\n')\"");
+        assert_false(shell_words_split(&words, spelled.bytes));
+        string_list_free(&words);
+        text_free(&spelled);
+    }
+}
+
 int main(void) {
     program_start("text_test");
-    const struct CMUnitTest tests[] = {cmocka_unit_test(only_sound_utf8_passes),
-                                       cmocka_unit_test(names_sort_as_people_count),
-                                       cmocka_unit_test(parts_and_fields_are_found)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_sound_utf8_passes),
+        cmocka_unit_test(shell_words_hide_the_home_folder_and_come_back),
+        cmocka_unit_test(names_sort_as_people_count), cmocka_unit_test(parts_and_fields_are_found)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
