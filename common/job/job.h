@@ -16,6 +16,7 @@ typedef struct {
     editions judged;
     text winners; // the lines that end its searches
     int timeouts_in_a_row;
+    bool is_precompiled;
     bool has_references; // of a resumed sweep
     double drift;        // speed at the end over speed at the start, where that changed; else 0
 } job;

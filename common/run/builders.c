@@ -4,10 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-// About what one builder costs: its compiler on the host, its context on a GPU, and the time to
-// open that, in which nothing is timed.
-#define COMPILER_BYTES (512 * MIB)
-#define CONTEXT_BYTES (256 * MIB)
+// About how long a builder takes to open its context, in which nothing is timed.
 #define START_NS (500 * MILLISECOND)
 // Of a GPU's memory, a builder keeps no more than this between its points.
 #define MOST_KEPT_BYTES (256 * MIB)
@@ -95,20 +92,6 @@ bool builders_want(const builders *b, bool running) {
     return find_idle(b) && !(must_pause(b) && running);
 }
 
-// 0 for a point that compiles nothing.
-static uint64_t program_of(const plan *planned) {
-    if (!plan_has_program(planned)) {
-        return 0;
-    }
-    text source = {0};
-    text options = {0};
-    plan_add_program(planned, &source, &options);
-    const uint64_t hash = hash_string(hash_string(0, text_string(&options)), text_string(&source));
-    text_free(&source);
-    text_free(&options);
-    return hash | 1;
-}
-
 // Together they get half of the host and a quarter of a GPU, so that they never crowd out a point.
 static int64_t count_that_fits(const builders *b, const plan *planned) {
     const int64_t on_host = b->host_bytes / 2 / saturating_sum(planned->host_bytes, COMPILER_BYTES);
@@ -124,7 +107,7 @@ builder *builders_assign(builders *b, const plan *planned, request r) {
     const int64_t room = b->at_work ? count_that_fits(b, planned) : INT64_MAX;
     b->limit = room < 2 ? 0 : MIN(b->limit, (size_t)room);
     b->needs_host |= planned->host_timed;
-    const uint64_t program = b->at_work && b->limit > 0 ? program_of(planned) : 0;
+    const uint64_t program = b->at_work && b->limit > 0 ? plan_program_hash(planned) : 0;
     // A processor's driver compiles again for each work-group size, so it gains from every point.
     const bool rehearses = device_is_processor(planned->device);
     for (size_t i = 0; program && !rehearses && i < b->limit; i++) {
@@ -204,7 +187,7 @@ void builders_observe(builders *b, const plan *planned, const outcome *measured,
     if (b->at_work) {
         return;
     }
-    const uint64_t program = program_of(planned);
+    const uint64_t program = plan_program_hash(planned);
     b->points++;
     b->compiling_ns += program != b->last_program ? MAX(measured->build_ns, 0) : 0;
     b->last_program = program;

@@ -6,6 +6,10 @@
 #include "options/settings.h"
 #include "sweep/plan.h"
 
+// About what one builder costs: its compiler on the host, and its context on a GPU.
+#define COMPILER_BYTES (512 * MIB)
+#define CONTEXT_BYTES (256 * MIB)
+
 typedef struct {
     worker_link link;
     uint64_t program; // a hash of the last one that it was given

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "run/precompile.h"
 #include "run/rounds.h"
 
 enum { MOST_POINTS_AHEAD = 256 };
@@ -71,6 +72,11 @@ static void measure(course *self, const waiting_point *w, pending_point *due) {
         builders_dismiss(&self->builders);
     } else if (!os_caught_signal()) {
         builders_observe(&self->builders, &due->planned, &o, shown->total - shown->done + 1);
+        if (!self->pass.job->is_precompiled && !self->order->explores &&
+            precompile_pays(&self->pass, &o)) {
+            self->pass.job->is_precompiled = true;
+            precompile(&self->pass, w->chosen.sweep);
+        }
     }
 }
 

@@ -267,3 +267,16 @@ void plan_add_program(const plan *planned, text *source, text *options) {
         text_add(options, planned->build_options);
     }
 }
+
+uint64_t plan_program_hash(const plan *planned) {
+    if (!plan_has_program(planned)) {
+        return 0;
+    }
+    text source = {0};
+    text options = {0};
+    plan_add_program(planned, &source, &options);
+    const uint64_t hash = hash_string(hash_string(0, text_string(&options)), text_string(&source));
+    text_free(&source);
+    text_free(&options);
+    return hash | 1;
+}

@@ -107,3 +107,5 @@ void plan_add_command(const plan *self, text *out);
 bool plan_has_program(const plan *planned);
 // Adds its source, and the options that it is built with.
 void plan_add_program(const plan *planned, text *source, text *options);
+// Equal for points with the same program, and 0 for one that has none.
+uint64_t plan_program_hash(const plan *planned);
