@@ -134,7 +134,7 @@ static const grid DEFAULTS[] = {
     {GPU_ONLY | FULL_ONLY,
      "copy triad",
      {.width = "1,4", .unroll = "1,4", .local = "auto,128..1024"}},
-    {GPU_ONLY | QUICK_ONLY, "read", {.width = "4", .unroll = "64"}},
+    {GPU_ONLY | QUICK_ONLY, "read", {.width = "4", .unroll = "256", .local = "256"}},
     {GPU_ONLY | QUICK_ONLY, "copy triad", {.width = "4", .unroll = "1"}},
     {CPU_ONLY | FULL_ONLY,
      "read",

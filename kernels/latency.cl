@@ -1,13 +1,17 @@
 // Loads are written out, since Mesa's llvmpipe leaves a loop after 65535 turns.
-#define TWO_LOADS at = next[next[at]]
-#define EIGHT_LOADS TWO_LOADS, TWO_LOADS, TWO_LOADS, TWO_LOADS
+#define EIGHT_TIMES(step) step, step, step, step, step, step, step, step
+#define EIGHT_LOADS EIGHT_TIMES(at = next[at])
+
+// This is 0, but a compiler cannot know. Where an address is the same for all work-items, AMD's use
+// a scalar load, whose cache is not that of ordinary loads.
+#define OWN_OFFSET ((uint)get_local_id(0))
 
 // The first word of each line holds the position of the next line's, so no load can start before
 // the one before it has ended.
 kernel void clsweep_latency(global const uint *lines, global uint *end, const uint loads,
                             const uint start) {
     global const uint *const next = BODY(lines);
-    uint at = start;
+    uint at = start + OWN_OFFSET;
     for (uint i = 0; i < loads / 32; i++) {
         EIGHT_LOADS, EIGHT_LOADS, EIGHT_LOADS, EIGHT_LOADS;
     }
@@ -17,18 +21,41 @@ kernel void clsweep_latency(global const uint *lines, global uint *end, const ui
     *BODY(end) = at;
 }
 
-// Leaves the caches as a whole lap from line 0 would, in a fraction of the time: one group reads
-// the lines in the same order, but works their positions out instead of waiting for them.
-kernel void clsweep_lap(global const uint *lines, global uint *sums, const uint line_count,
-                        const uint line_words, const uint last) {
+// The set starts at line `origin`. This goes through it block by block, and through each block in
+// random order. The next line is worked out, but which word of it to load is what the last load
+// gave. Blocks are powers of two, and long, since a prefetcher would guess the rest of a short one.
+#define WALK_ON (turn = turn * CYCLE_FACTOR + CYCLE_ADDEND, line = turn & last, line ^= line >> 1, \
+                 sum += word = (block + line * WALK_LINE_WORDS)[word])
+
+kernel void clsweep_walk(global const uint *lines, global uint *end, const uint origin,
+                         const uint line_count, const uint loads, uint first) {
+    uint turn = 0, line, word = OWN_OFFSET, sum = 0;
+    for (uint done = 0; done < loads;) {
+        global const uint *const block = BODY(lines) + (origin + first) * WALK_LINE_WORDS;
+        const uint last = min(WALK_BLOCK_LINES, 0x80000000U >> clz(line_count - first)) - 1;
+        for (const uint until = min(done + last + 1, loads); done < until; done += 8) {
+            EIGHT_TIMES(WALK_ON);
+        }
+        first = first + last + 1 < line_count ? first + last + 1 : 0;
+    }
+    *BODY(end) = sum;
+}
+
+// Leaves the caches as `steps` steps from line `first` would, in a fraction of the time: one group
+// reads the lines in the same order, but works their positions out instead of waiting for them.
+kernel void clsweep_lap(global const uint *lines, global uint *sums, const uint origin,
+                        const uint line_count, const uint line_words, const uint last,
+                        const uint step_factor, const uint step_addend, const uint first,
+                        const uint steps) {
+    global const uint *const set = BODY(lines) + origin * line_words;
     uint line = 0, factor = 1, addend = 0, sum = 0;
     for (uint i = 0; i < get_local_size(0); i++) {
-        line = i == get_local_id(0) ? addend : line;
-        factor *= CYCLE_FACTOR;
-        addend = addend * CYCLE_FACTOR + CYCLE_ADDEND;
+        line = i == get_local_id(0) ? first * factor + addend : line;
+        factor *= step_factor;
+        addend = addend * step_factor + step_addend;
     }
-    for (uint i = (uint)get_local_id(0); i <= last; i += (uint)get_local_size(0)) {
-        sum += (line & last) < line_count ? BODY(lines)[(line & last) * line_words] : 0;
+    for (uint i = (uint)get_local_id(0); i < steps; i += (uint)get_local_size(0)) {
+        sum += (line & last) < line_count ? set[(line & last) * line_words] : 0;
         line = line * factor + addend;
     }
     BODY(sums)[get_local_id(0)] = sum;

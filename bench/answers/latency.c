@@ -2,11 +2,12 @@
 
 static const answer CLOSING[] = {
     {answer_best, "One dependent load", {.variants = "chase"}},
-    {answer_cache_levels, "The caches end at"},
+    {answer_cache_levels, "The caches end at", {.variants = "chase"}},
     {0},
 };
 
-static const summary_line LINES[] = {{"latency", 400, .has_cache_levels = true}, {0}};
+static const summary_line LINES[] = {
+    {"latency", 400, {.variants = "chase"}, .has_cache_levels = true}, {0}};
 
 const answers latency_answers = {CLOSING, LINES, .summary_says_all = true,
                                  .size_is_working_set = true};

@@ -121,6 +121,10 @@ const result *row_finish(point_row *self, const outcome *measured) {
     text_add_clean(&self->command, measured->rerun);
     row->command = text_string(&self->command);
     if (row->status == STATUS_OK) {
+        if (*measured->found) {
+            text_join(&self->params, " ", measured->found);
+            row->params = text_string(&self->params);
+        }
         row->operations = self->operations;
         figure_put(row, figure_derived(row, self->unit));
     }

@@ -151,6 +151,10 @@ kernel kernel_beside(scope *s, const kernel *k, const char *name, work_shape sha
         other.handle = scope_own(s, release_kernel, CALL(clCreateKernel, k->program, name, &code));
         scope_check(s, code == CL_INVALID_KERNEL_NAME ? CL_SUCCESS : code, "clCreateKernel");
     }
+    if (other.handle) {
+        CHECK(s, clGetKernelWorkGroupInfo, other.handle, s->session->id, CL_KERNEL_WORK_GROUP_SIZE,
+              sizeof other.group_limit, &other.group_limit, NULL);
+    }
     return other;
 }
 

@@ -29,7 +29,7 @@ typedef struct {
     int64_t median_ns, ci_low_ns, ci_high_ns, min_ns, p95_ns, mean_ns, stddev_ns, samples;
 } statistics;
 
-enum { DETAIL_BYTES = 600, RERUN_BYTES = 2000, FIRST_EDITION = 1 };
+enum { DETAIL_BYTES = 600, RERUN_BYTES = 2000, FOUND_BYTES = 400, FIRST_EDITION = 1 };
 
 // The figures hold only when the status is ok.
 typedef struct {
@@ -45,6 +45,7 @@ typedef struct {
     // Of its problem's reference (see plan.problem): one more each time that was found incomplete.
     uint32_t edition;
     char rerun[RERUN_BYTES]; // what the point's command also needs, to fail again when run alone
+    char found[FOUND_BYTES]; // params that the point found out (variant.explore)
 } outcome;
 
 // An outcome that is not ok.

@@ -37,7 +37,7 @@ typedef struct {
             int64_t own[MOST_OWN_AXES];
         };
     };
-    axis_set defaults; // of the shared axes, those that the user did not give
+    axis_set defaults; // of the shared axes, those whose value the user left to us
 } point;
 
 // A LIST for each axis, or NULL.

@@ -15,6 +15,12 @@ typedef struct findings findings; // summary/findings.h
 // that fails records why in the trial, and later steps are left out.
 typedef void (*trial_step)(trial *t, void *state);
 
+// Makes one checked run of the point as its state now is, and returns its time in nanoseconds.
+typedef struct {
+    int64_t (*time_run)(void *context);
+    void *context;
+} stopwatch;
+
 typedef struct {
     const char *name;
     axis_set axes;
@@ -25,6 +31,9 @@ typedef struct {
     // `poison` precedes before_sample, and `verify` the check of declared outputs.
     trial_step poison, verify;
     trial_step audit; // optional, after the last run: checks a record that all runs have added to
+    // Optional, ahead of the samples, for a point that finds out more than its figure. It adds
+    // params whose names start with "found-", and leaves the state as the samples need it.
+    void (*explore)(trial *t, void *state, const stopwatch *watch, text *found);
     figure_unit unit; // of plan.bytes_moved, or else of plan.operations
     bool on_host;     // runs once, with no OpenCL
     // It gives each problem's right answer, at the first value of every other axis. It comes first.
@@ -36,7 +45,8 @@ enum {
     CPU_ONLY = 1 << 1,
     FULL_ONLY = 1 << 2,
     QUICK_ONLY = 1 << 3,
-    AS_IT_IS_ONLY = 1 << 4, // left out when the user gives one of its axes
+    AS_IT_IS_ONLY = 1 << 4, // left out when the user gives one of its axes, but for a variant that
+                            // was asked for and has no other grid
 };
 
 // Part of the default sweep: every combination of some LISTs. An axis that the user gives replaces

@@ -72,8 +72,6 @@ static void add_grid(const preset_maker *maker, const grid *g, int variant_index
         if (list && variant_has_axis(s->benchmark, variant_index, id) &&
             list_count(&s->given[id]) == 0 && !(maker->derived & HAS(id))) {
             count *= list_parse(&lists[id], list, &rules) ? list_count(&lists[id]) : 0;
-        } else if (g->lists.at[id] && (g->only & AS_IT_IS_ONLY)) {
-            count = 0;
         }
     }
     for (int64_t i = 0; i < count; i++) {
@@ -87,6 +85,17 @@ static void add_grid(const preset_maker *maker, const grid *g, int variant_index
     for (axis_id id = 0; id < s->axis_count; id++) {
         list_free(&lists[id]);
     }
+}
+
+static bool is_as_it_is(const preset_maker *maker, const grid *g, int variant_index) {
+    const sweep *const s = maker->sweep;
+    bool untouched = true;
+    for (axis_id id = 0; id < s->axis_count; id++) {
+        untouched &=
+            !g->lists.at[id] || (variant_has_axis(s->benchmark, variant_index, id) &&
+                                 list_count(&s->given[id]) == 0 && !(maker->derived & HAS(id)));
+    }
+    return untouched;
 }
 
 static bool is_wanted(const sweep *s, const sweep_request *request, int variant_index) {
@@ -104,10 +113,12 @@ static uint64_t add_grids(const preset_maker *maker, uint64_t variants, unsigned
     const benchmark *const b = maker->sweep->benchmark;
     uint64_t missing = variants;
     for (const grid *g = b->grids; WITHIN(g, b->grids, b->grid_count); g++) {
-        for (int v = 0; b->variants[v].name && !(g->only & excluded); v++) {
+        for (int v = 0; b->variants[v].name; v++) {
+            const unsigned conditions =
+                is_as_it_is(maker, g, v) ? g->only & ~(unsigned)AS_IT_IS_ONLY : g->only;
             const bool in_grid =
                 !g->variants || choice_index(g->variants, b->variants[v].name) >= 0;
-            if (in_grid && (variants & HAS(v))) {
+            if (in_grid && (variants & HAS(v)) && !(conditions & excluded)) {
                 add_grid(maker, g, v);
                 missing &= ~HAS(v);
             }
@@ -124,7 +135,7 @@ static void add_presets(const preset_maker *maker, const sweep_request *request)
     }
     const bool processor = device_is_processor(s->device);
     const unsigned excluded =
-        (processor ? GPU_ONLY : CPU_ONLY) | (s->quick ? FULL_ONLY : QUICK_ONLY);
+        (processor ? GPU_ONLY : CPU_ONLY) | (s->quick ? FULL_ONLY : QUICK_ONLY) | AS_IT_IS_ONLY;
     const uint64_t missing = add_grids(maker, variants, excluded);
     if (request->variants.count > 0) {
         add_grids(maker, missing, QUICK_ONLY); // asked for by name: any grid is better than none
@@ -152,6 +163,9 @@ static void take_given(sweep *s, const sweep_request *request, axis_id id, int64
                !list_parse(&s->given[id], list.bytes, &rules)) {
         die(EXIT_BAD_INPUT, "--%s takes %s, and '%s' gives none on %s", a->name, a->takes,
             list.bytes, s->device->name);
+    }
+    if (id == AXIS_SIZE && find_in_any_case(text_string(&list), "large")) {
+        s->given_large_bytes = large_bytes;
     }
     text_free(&list);
 }
@@ -194,6 +208,7 @@ point sweep_point(const sweep *s, int64_t index) {
     for (axis_id id = 0; id < AXIS_OWN; id++) {
         p.defaults |= list_count(&s->given[id]) == 0 ? HAS(id) : 0;
     }
+    p.defaults |= p.size == s->given_large_bytes ? HAS(AXIS_SIZE) : 0;
     return p;
 }
 

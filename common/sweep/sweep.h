@@ -17,6 +17,7 @@ typedef struct {
     bool quick;
     axis_id axis_count; // with the benchmark's own
     number_list given[MOST_AXES];
+    int64_t given_large_bytes; // what `large` stands for, if the user's sizes have that word
     preset *presets;
     size_t preset_count;
     int64_t count; // of combinations, admitted or not; stops at INT64_MAX

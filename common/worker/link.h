@@ -25,9 +25,9 @@ typedef struct {
     worker *local;
     text inbox, unfinished_line;
     request asked;
-    bool answered;
     int64_t silent_ns, listened_ns;
     phase now;
+    bool answered;
     outcome answer;
     sample *samples; // of the last point, if work.wants_samples
     size_t sample_count;

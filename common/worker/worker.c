@@ -169,7 +169,8 @@ static bool try_fit(worker *w, const request *r, fitter *f) {
 static bool begin_point(worker *w, const request *r) {
     take_up(w, r);
     plan planned = plan_asked(w, r);
-    fitter f = fitter_open(&planned, r->fit);
+    // Work that is done for its effect must be done as planned.
+    fitter f = fitter_open(&planned, r->rule.cold ? (fitting){.settled = true} : r->fit);
     bool is_set_up = true;
     while (is_set_up && try_fit(w, r, &f)) {
         w->measured = measurement_end(&w->measuring, &(outcome){0});
@@ -180,6 +181,22 @@ static bool begin_point(worker *w, const request *r) {
     }
     plan_free(&planned);
     return is_set_up;
+}
+
+static int64_t time_a_run(void *context) {
+    return measurement_probe(context);
+}
+
+static outcome finish_point(measurement *m) {
+    text found = {0};
+    if (m->steps->explore && scope_ok(&m->t.cl)) {
+        m->steps->explore(&m->t, m->state, &(stopwatch){.time_run = time_a_run, .context = m},
+                          &found);
+    }
+    outcome measured = measurement_finish(m);
+    copy_line(measured.found, sizeof measured.found, text_string(&found));
+    text_free(&found);
+    return measured;
 }
 
 // A rehearsal is not timed, so it does the least work that the point may have.
@@ -229,7 +246,7 @@ void worker_serve(worker *w, const request *r) {
         end_point(w);
         release_buffers(w);
     } else if (begin_point(w, r)) {
-        w->measured = measurement_finish(&w->measuring);
+        w->measured = finish_point(&w->measuring);
         w->keeping = r->kind == REQUEST_KEEP && w->measured.status == STATUS_OK;
         if (!w->keeping) {
             end_point(w);

@@ -78,7 +78,8 @@ computes() {
 
 # A load from the same address in every lane would go through the scalar cache, which is another one.
 chases_through_the_vector_cache() {
-    has latency_only_of_latency 32 global_load_
+    has latency_chase_of_latency 32 global_load_
+    has latency_chase_of_walk 8 global_load_
 }
 
 @test "every kernel file is among those that are compiled" {

@@ -1,16 +1,13 @@
 // The time of one load that waits for the one before, by the size of the working set.
 #include <inttypes.h>
 
-#include "measure/trial.h"
+#include "latency/walk.h"
 #include "sweep/workload.h"
 
 extern const char latency_cl[];
 
-enum { LINE_BYTES = AXIS_OWN, LAP_ITEMS = 256 };
-
-// A linear congruential generator whose period is full for every power of two (Numerical Recipes).
-#define CYCLE_FACTOR 1664525U
-#define CYCLE_ADDEND 1013904223U
+enum { CHASE, LEVELS };
+enum { LINE_BYTES = AXIS_OWN };
 
 // One cycle through all the lines, in an order that no prefetcher follows.
 typedef struct {
@@ -91,8 +88,8 @@ static const char *spell_end(const pattern *self, spelling *out) {
     return spell_place(self, out, "last_place", "run");
 }
 
-static void plan_point(plan *out) {
-    point *const p = &out->p;
+static void plan_chase(plan *out) {
+    const point *const p = &out->p;
     const int64_t line_bytes = p->at[LINE_BYTES];
     const int64_t lines = p->size / line_bytes;
     if (line_bytes % 4 != 0) {
@@ -101,12 +98,7 @@ static void plan_point(plan *out) {
     } else if (p->size % line_bytes != 0 || lines < 2) {
         plan_skip(out, "%" PRId64 " bytes are not two or more whole lines of %" PRId64, p->size,
                   line_bytes);
-    } else if (p->size > 8 * GIB) {
-        plan_skip(out, "the working set is above the limit of 8 GiB");
     }
-    p->global = p->local = 1;
-    plan_launch(out);
-    plan_buffer(out, MEMORY_DEVICE, p->size);
     // Each launch finds a compute unit's own caches cold, so a set that may fit them needs many
     // laps. The counts are prime, so that no run ends where it started.
     const int64_t many = effort_on(out->device, (effort){131071, 1048573, 251});
@@ -115,25 +107,22 @@ static void plan_point(plan *out) {
     out->operations += out->operations == lines;
 }
 
+static void plan_point(plan *out) {
+    point *const p = &out->p;
+    (p->variant == CHASE ? plan_chase : walk_plan)(out);
+    if (p->size > 8 * GIB) {
+        plan_skip(out, "the working set is above the limit of 8 GiB");
+    }
+    p->global = p->local = 1;
+    plan_launch(out);
+    plan_buffer(out, MEMORY_DEVICE, p->size);
+}
+
 static void source(const plan *planned, text *out) {
     text_printf(out, "#define CYCLE_FACTOR %uU\n#define CYCLE_ADDEND %uU\n", CYCLE_FACTOR,
                 CYCLE_ADDEND);
+    walk_add_macros(planned->device, out);
     plain_kernel(out, latency_cl, planned);
-}
-
-static void run_one_lap(trial *t, const buffer *input, const cycle *lines) {
-    // A processor runs a group's work-items one after another, which would change the order.
-    const size_t items = device_is_processor(t->device) ? 1 : MIN(LAP_ITEMS, t->kernel.group_limit);
-    kernel lap =
-        kernel_beside(&t->cl, &t->kernel, "clsweep_lap", (work_shape){1, {items}, {items}});
-    kernel_add_buffer(&t->cl, &lap, input);
-    kernel_add_buffer(&t->cl, &lap, trial_buffer(t, MEMORY_DEVICE, sizeof(uint32_t[LAP_ITEMS])));
-    kernel_add_value(&t->cl, &lap, &lines->line_count, sizeof lines->line_count);
-    kernel_add_value(&t->cl, &lap, &lines->line_words, sizeof lines->line_words);
-    kernel_add_value(&t->cl, &lap, &lines->last, sizeof lines->last);
-    cl_event ended = NULL;
-    kernel_launch(&t->cl, &lap, &ended);
-    scope_await(&t->cl, &ended);
 }
 
 static void setup(trial *t, void *state) {
@@ -148,7 +137,12 @@ static void setup(trial *t, void *state) {
     const pattern end = {generate_end, (uint32_t)t->planned->operations, s, .spell = spell_end};
     trial_add_buffer(t, trial_output(t, MEMORY_DEVICE, 4, end));
     trial_add_uint(t, t->planned->operations);
-    run_one_lap(t, input, &s->lines);
+    const kernel lap = lap_prepare(t, input);
+    lap_run(t, &lap,
+            (line_order){.line_count = s->lines.line_count,
+                         .line_words = s->lines.line_words,
+                         .factor = CYCLE_FACTOR,
+                         .addend = CYCLE_ADDEND});
 }
 
 // A run goes on from where the last one ended. Starting again would find those lines in a cache.
@@ -169,28 +163,33 @@ static const axis OWN_AXES[] = {
 };
 
 static const variant VARIANTS[] = {
-    {"chase", HAS(AXIS_SIZE) | HAS(LINE_BYTES), setup, trial_launch, move_on, .unit = UNIT_NS},
+    [CHASE] = {"chase", HAS(AXIS_SIZE) | HAS(LINE_BYTES), setup, trial_launch, move_on,
+               .unit = UNIT_NS},
+    [LEVELS] = {"levels", HAS(AXIS_SIZE), walk_setup, trial_launch, walk_move_on,
+                .explore = walk_explore, .unit = UNIT_NS},
     {0},
 };
 
 static const grid DEFAULTS[] = {
-    {FULL_ONLY, NULL, {.size = "4K..large,6K..96M"}},
-    {QUICK_ONLY, NULL, {.size = "4K..large"}},
+    {FULL_ONLY, "chase", {.size = "4K..large,6K..96M"}},
+    {QUICK_ONLY, "chase", {.size = "4K..large"}},
+    {AS_IT_IS_ONLY, "levels", {.size = "large"}},
 };
 
 const benchmark latency_benchmark = {
     NAMED_BY_THE_BUILD,
     .examples = (const char *const[]){"clsweep-latency -d gpu",
                                       "The latency of each cache level, and of memory.",
-                                      "clsweep-latency --size 128K..512K+32K",
-                                      "Where exactly a level ends.", NULL},
+                                      "clsweep-latency --variant levels",
+                                      "Only where the caches end.", NULL},
     .description = "One work-item follows a cycle through the lines of a working set of --size, in "
-                   "random order.",
+                   "random order. The variant levels searches the sizes up to --size for the ends "
+                   "of the caches.",
     .axes = OWN_AXES,
     .variants = VARIANTS,
     .usual = {.own = {"128"}},
     GRIDS(DEFAULTS),
-    .state_bytes = sizeof(latency_state),
+    .state_bytes = MAX(sizeof(latency_state), sizeof(walk_state)),
     .plan = plan_point,
     .source = source,
 };
