@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MEDIAN, CI_LOW, CI_HIGH, STDDEV = 6, WALL = 8, TIMING_COUNT = 12 }; // places in TIMINGS
+enum { MEDIAN, CI_LOW, CI_HIGH, STDDEV = 6, WALL = 8, TIMING_COUNT = 13 }; // places in TIMINGS
 
 struct repeat {
     const repeat *previous; // of the same measurement
@@ -24,6 +24,7 @@ static const size_t TIMINGS[TIMING_COUNT] = {
     offsetof(result, min_ns),    offsetof(result, p95_ns),    offsetof(result, mean_ns),
     offsetof(result, stddev_ns), offsetof(result, samples),   offsetof(result, wall_ns),
     offsetof(result, queued_ns), offsetof(result, first_ns),  offsetof(result, build_ns),
+    offsetof(result, measured_mhz), // no time, but what explains one
 };
 
 // ---- Taking rows

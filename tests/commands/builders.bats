@@ -20,6 +20,10 @@ overlaps() {
         END { print found ? "yes" : "no" }' faults/fired
 }
 
+five_builds() {
+    (($(grep -c clBuildProgram faults/fired) >= 5))
+}
+
 contexts() {
     grep -c clCreateContext faults/fired
 }
@@ -33,8 +37,6 @@ contexts() {
 
 @test "beside a GPU they go on, unless the host's clock times the points" {
     # Two builders build two points, and each the test of its clock. The third point is the fifth.
-    builds() { grep -c clBuildProgram faults/fired; }
-    five_builds() { (($(builds) == 5)); }
     use_faults "mark on=BuildProgram; hang on=ReleaseKernel kernel=sound nth=2; $GPU"
     start "${FOUR[@]}" --samples 3 -q -o paused.csv
     eventually has_fired hang
@@ -96,7 +98,6 @@ contexts() {
     exhaustive || skip "slow"
     use_faults "mark on=CreateContext; takes=60000 on=BuildProgram"
     start clsweep run memset --variant blocked --global 64 --local 4 --width 1 --unroll 1..64+1 --samples 1 -q
-    five_builds() { (($(grep -c clBuildProgram faults/fired) >= 5)); }
     eventually five_builds
     kill "$started"
     ends_with 143
