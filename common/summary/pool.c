@@ -20,10 +20,10 @@ struct repeat {
 };
 
 static const size_t TIMINGS[TIMING_COUNT] = {
-    offsetof(result, median_ns), offsetof(result, ci_low_ns), offsetof(result, ci_high_ns),
-    offsetof(result, min_ns),    offsetof(result, p95_ns),    offsetof(result, mean_ns),
-    offsetof(result, stddev_ns), offsetof(result, samples),   offsetof(result, wall_ns),
-    offsetof(result, queued_ns), offsetof(result, first_ns),  offsetof(result, build_ns),
+    offsetof(result, median_ns),    offsetof(result, ci_low_ns), offsetof(result, ci_high_ns),
+    offsetof(result, min_ns),       offsetof(result, p95_ns),    offsetof(result, mean_ns),
+    offsetof(result, stddev_ns),    offsetof(result, samples),   offsetof(result, wall_ns),
+    offsetof(result, queued_ns),    offsetof(result, first_ns),  offsetof(result, build_ns),
     offsetof(result, measured_mhz), // no time, but what explains one
 };
 
