@@ -30,6 +30,10 @@ kernel void clsweep_latency(global const uint *lines, global uint *end, const ui
 kernel void clsweep_walk(global const uint *lines, global uint *end, const uint origin,
                          const uint line_count, const uint loads, uint first) {
     uint turn = 0, line, word = OWN_OFFSET, sum = 0;
+    // A set that gets several laps is first fetched by loads that need not wait. They add 0.
+    for (uint i = 0; i < (line_count < loads ? line_count : 0); i++) {
+        word |= BODY(lines)[(origin + i) * WALK_LINE_WORDS] / WALK_WORD_CHOICES;
+    }
     for (uint done = 0; done < loads;) {
         global const uint *const block = BODY(lines) + (origin + first) * WALK_LINE_WORDS;
         const uint last = min(WALK_BLOCK_LINES, 0x80000000U >> clz(line_count - first)) - 1;

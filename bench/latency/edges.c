@@ -1,11 +1,12 @@
 #include "latency/edges.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_SEARCHES = 4, MOST_SIZES = 64, TRIES_ON_THE_WAY = 3, TRIES_AT_AN_EDGE = 6 };
+enum { MOST_SEARCHES = 6, MOST_SIZES = 64, TRIES_ON_THE_WAY = 3, TRIES_AT_AN_EDGE = 6 };
 
-// Between two searches, an edge may move by this factor.
-static const double MOST_SHIFT = 1.3;
+// Between two searches, a level's end and its time may differ by these factors.
+static const double MOST_SHIFT = 1.3, MOST_SLOWING = 1.5;
 
 // Noise only adds time. So one quick run proves that a set fits, and a slow one is tried again.
 static int64_t bisect(const load_timer *timer, int64_t fits, double miss_ns) {
@@ -36,42 +37,57 @@ static cache_levels search(const load_timer *timer, int64_t most_bytes,
     return levels;
 }
 
-static const cache_level *match_in(const cache_levels *levels, const cache_level *like) {
-    for (const cache_level *l = levels->items; l < levels->items + levels->count; l++) {
-        if ((double)MAX(l->end_bytes, like->end_bytes) <=
-            MOST_SHIFT * (double)MIN(l->end_bytes, like->end_bytes)) {
-            return l;
-        }
+// What the searches have seen of one level, which they know by its time.
+typedef struct {
+    cache_level best;     // the largest size and the shortest time: the least disturbed
+    int64_t second_bytes; // the next largest size, or 0
+} sighting;
+
+typedef struct {
+    sighting items[MOST_SEARCHES * MOST_CACHE_LEVELS]; // the quickest first
+    size_t count;
+} sightings;
+
+static void add_sighting(sightings *all, cache_level seen) {
+    size_t at = 0;
+    while (at < all->count && all->items[at].best.ns * MOST_SLOWING < seen.ns) {
+        at++;
     }
-    return NULL;
+    sighting *const s = &all->items[at];
+    if (at == all->count || seen.ns * MOST_SLOWING < s->best.ns) {
+        memmove(s + 1, s, (all->count++ - at) * sizeof *s);
+        *s = (sighting){.best = seen};
+        return;
+    }
+    s->second_bytes = MAX(s->second_bytes, MIN(s->best.end_bytes, seen.end_bytes));
+    s->best.end_bytes = MAX(s->best.end_bytes, seen.end_bytes);
+    s->best.ns = fmin(s->best.ns, seen.ns);
 }
 
-// Of each pair, the larger size and the shorter time are the less disturbed.
-static cache_levels agreed(const cache_levels *one, const cache_levels *other) {
-    cache_levels both = {0};
-    for (const cache_level *l = one->items; l < one->items + one->count; l++) {
-        const cache_level *const again = match_in(other, l);
-        if (again) {
-            both.items[both.count++] = (cache_level){
-                .end_bytes = MAX(l->end_bytes, again->end_bytes), .ns = fmin(l->ns, again->ns)};
+// They stop before a level whose end is in doubt, so that each has its true number.
+static cache_levels repeated(const sightings *all) {
+    cache_levels levels = {0};
+    for (const sighting *s = all->items;
+         s < all->items + all->count && levels.count < MOST_CACHE_LEVELS; s++) {
+        if ((double)s->second_bytes * MOST_SHIFT >= (double)s->best.end_bytes) {
+            levels.items[levels.count++] = s->best;
+        } else if (s->second_bytes > 0) {
+            break;
         }
     }
-    return both;
+    return levels;
 }
 
 cache_levels edges_find(const load_timer *timer, int64_t most_bytes, int64_t largest_cache_bytes) {
-    most_bytes =
-        largest_cache_bytes > 0 ? MIN(most_bytes, 8 * largest_cache_bytes - 1) : most_bytes;
-    cache_levels searches[MOST_SEARCHES];
-    cache_levels best = {0};
-    size_t most_seen = 0;
-    for (size_t i = 0; i < MOST_SEARCHES && (i < 2 || best.count < most_seen); i++) {
-        searches[i] = search(timer, most_bytes, largest_cache_bytes);
-        most_seen = MAX(most_seen, searches[i].count);
-        for (size_t earlier = 0; earlier < i; earlier++) {
-            const cache_levels both = agreed(&searches[earlier], &searches[i]);
-            best = both.count > best.count ? both : best;
+    if (largest_cache_bytes > 0) {
+        most_bytes = MIN(most_bytes, 8 * largest_cache_bytes - 1);
+    }
+    sightings all = {0};
+    for (int i = 0; i < MOST_SEARCHES && (i < 2 || repeated(&all).count < all.count); i++) {
+        const cache_levels levels = search(timer, most_bytes, largest_cache_bytes);
+        for (size_t l = 0; l < levels.count; l++) {
+            add_sighting(&all, levels.items[l]);
         }
     }
-    return best;
+    return repeated(&all);
 }

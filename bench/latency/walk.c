@@ -15,6 +15,7 @@ static uint32_t line_words_on(const device_info *device) {
 }
 
 void walk_add_macros(const device_info *device, text *source) {
+    text_printf(source, "#define WALK_WORD_CHOICES %d\n", WORD_CHOICES);
     text_printf(source,
                 "#define WALK_LINE_WORDS %" PRIu32 "\n#define WALK_BLOCK_LINES %" PRIu32 "U\n",
                 line_words_on(device), BLOCK_WORDS / line_words_on(device));
