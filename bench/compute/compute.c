@@ -275,6 +275,7 @@ static const grid DEFAULTS[] = {
     {GPU_ONLY | FULL_ONLY, "int32", {.width = "1", .unroll = "4", .local = "256"}},
     {GPU_ONLY, "fp16", {.width = "1", .unroll = "8", .local = "256"}},
     {GPU_ONLY, MATRIX_NAMES, {.local = "256"}},
+    {GPU_ONLY | FULL_ONLY, MATRIX_NAMES, {.local = "128"}},
     {GPU_ONLY | FULL_ONLY,
      ARITHMETIC_NAMES " matrix",
      {.width = "1", .unroll = "8", .local = "128,1024"}},

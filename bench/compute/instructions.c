@@ -47,15 +47,15 @@ static const matrix_instruction NVIDIA[FORMAT_COUNT] = {
     .built_in = "__builtin_amdgcn_wmma_" name "(" arguments ")"
 #define SIGNED(as, words) "true, " #as "(a." #words "), true, " #as "(b." #words "), tile, false"
 
+// gfx908 is left out, since LLVM 19 crashes on some of these kernels for it.
 static const struct {
     const char *sets;
     matrix_instruction instruction;
 } AMD[] = {
-    {"gfx908 gfx90a gfx94", {MFMA(HALVES, 16, "f32_16x16x16f16", as_half4, s01)}},
-    {"gfx908", {MFMA(BFLOATS, 8, "f32_16x16x8bf16", as_short2, s0)}},
+    {"gfx90a gfx94", {MFMA(HALVES, 16, "f32_16x16x16f16", as_half4, s01)}},
     {"gfx90a gfx94", {MFMA(BFLOATS, 16, "f32_16x16x16bf16_1k", as_short4, s01)}},
     {"gfx94", {MFMA(TF32S, 8, "f32_16x16x8_xf32", as_float2, s01)}},
-    {"gfx908 gfx90a", {MFMA(BYTES, 16, "i32_16x16x16i8", as_int, s0)}},
+    {"gfx90a", {MFMA(BYTES, 16, "i32_16x16x16i8", as_int, s0)}},
     {"gfx94", {MFMA(BYTES, 32, "i32_16x16x32_i8", as_long, s01)}},
     {"gfx94", {MFMA(FP8S, 32, "f32_16x16x32_fp8_fp8", as_long, s01), .has_fnuz_bytes = true}},
     {"gfx11", {WMMA(HALVES, "f32_16x16x16_f16_w32", "as_half16(a), as_half16(b), tile")}},

@@ -7,7 +7,7 @@
 enum {
     WARP = 32,
     MOST_TILES = 32,
-    ROUND_STEPS = 64, // after which NVIDIA's kernel starts its sums anew
+    ROUND_STEPS = 128, // after which NVIDIA's kernel starts its sums anew
     A_WORDS = 4 * WARP,
     B_WORDS = 2 * WARP,
     MATRIX_OPERANDS_BYTES = 4 * (A_WORDS + MOST_TILES * B_WORDS),

@@ -123,13 +123,9 @@ chases_through_the_vector_cache() {
     computes matrix-int8 64 v_wmma_i32_16x16x16_iu8
 }
 
-@test "AMD's CDNA1, CDNA3 and RDNA4" {
+@test "AMD's CDNA3 and RDNA4" {
     exhaustive || skip "left to the exhaustive stage, which installs a newer compiler"
     local CLANG=clang-19
-    for_amd gfx908
-    computes matrix 64 v_mfma_f32_16x16x16f16
-    computes matrix-bf16 64 v_mfma_f32_16x16x8bf16
-    computes matrix-int8 64 v_mfma_i32_16x16x16i8
     for_amd gfx942
     computes int8 1024 v_dot4c_i32_i8
     computes matrix 64 v_mfma_f32_16x16x16_f16

@@ -172,6 +172,15 @@ every_variant() {
     compile program.c
 }
 
+@test "another vendor's matrix kernel passes once plain arithmetic stands in for its instruction" {
+    printf 'status,device,device_type,platform,compute_units\nok,gfx1100,gpu,AMD,1\n' >gpu.csv
+    clsweep-compute --variant matrix-int8 --global 64 --local 32 --steps 21 --row gpu.csv --emit-c >program.c
+    is_short program.c
+    sed -i 's/define MULTIPLY_ADD(tile) 0/define MULTIPLY_ADD(tile) tile + 16 * (char)a.s3 * (char)b.s2/' program.c
+    compile program.c
+    passes
+}
+
 @test "a user's kernel is held against its reference, within the tolerance" {
     cat >scale.cl <<'END'
 #include "factor.h"
