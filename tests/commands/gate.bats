@@ -101,6 +101,16 @@ CASES
     contains "$output" "slower, at 0.50x (0.49 to 0.52), going by its newest rows"
 }
 
+@test "one disturbed repeat at the end of a loop does not trip it, where the baseline has such too" {
+    loop() { for run in 1 2 3; do printf "local_size=%s;rate=%s;run_id=$run\n" 64 "${!run}" 128 $((100 + run)); done | results; }
+    loop 100 101 102 >steady.csv
+    loop 100 101 70 >late.csv
+    loop 100 101 102 | sed '/,128,/d' >old.csv
+    printf 'local_size=128;rate=100/70/101\n' | results >>old.csv
+    run -0 clsweep compare old.csv late.csv --fail-slower 10
+    run -1 clsweep compare steady.csv late.csv --fail-slower 10
+}
+
 @test "where most points are inconclusive, the last line is no clean pass" {
     side old.csv "$STEADY" "$STEADY"
     side new.csv rate=50/101/200 rate=50/101/200

@@ -137,12 +137,29 @@ static void weigh_family(comparison *c, size_t family, suite *s) {
     free(members);
 }
 
+// The slowest repeat of any baseline, as a share of its point's speed.
+static double worst_disturbance(const suite *s) {
+    double worst = 1;
+    for (size_t i = 0; i < s->count; i++) {
+        const measurement *const baseline = s->entries[i]->against;
+        for (size_t r = 0; r < baseline->repeats; r++) {
+            worst = fmin(worst, baseline->speeds[r]);
+        }
+    }
+    return worst;
+}
+
 // Whether what the newest runs show takes the place of what all runs show together.
-static bool prevails(const comparison *c, const entry *all, const entry *newest) {
+static bool prevails(const comparison *c, const entry *all, const entry *newest,
+                     double disturbance) {
     const verdict found = newest->judged.verdict;
     const bool leans_slower = 1 / newest->ratio > 1 + c->settings->threshold_percent / 100;
-    if (found == VERDICT_SLOWER || newest->best->repeats < LEAST_REPEATS) {
-        return found == VERDICT_SLOWER && all->judged.verdict != VERDICT_SLOWER;
+    // Among hundreds of points some repeat is always disturbed, so a lone one must be slower by
+    // twice as much as any other was.
+    const bool is_lone = newest->best->repeats < LEAST_REPEATS;
+    if (found == VERDICT_SLOWER || is_lone) {
+        return found == VERDICT_SLOWER && all->judged.verdict != VERDICT_SLOWER &&
+               (!is_lone || newest->ratio < disturbance * disturbance);
     }
     return found == VERDICT_INCONCLUSIVE ? leans_slower && (all->judged.verdict == VERDICT_SAME ||
                                                             all->judged.verdict == VERDICT_FASTER)
@@ -170,10 +187,11 @@ static void judge_newest_runs(comparison *c, const suite *s, const measurement *
     }
     judgement *const judged =
         judge_suite(points, any ? s->count : 0, c->settings->threshold_percent / 100);
+    const double disturbance = worst_disturbance(s);
     for (size_t i = 0; any && i < s->count; i++) {
         entry *const e = s->entries[i];
         newest[i].judged = judged[i];
-        if (newest[i].best && prevails(c, e, &newest[i])) {
+        if (newest[i].best && prevails(c, e, &newest[i], disturbance)) {
             e->best = newest[i].best;
             e->ratio = newest[i].ratio;
             e->judged = judged[i];
