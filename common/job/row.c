@@ -113,6 +113,7 @@ void row_open(point_row *self, const run_facts *facts, const char *label, const 
     self->record.variant = v->name;
     self->record.command = text_string(&self->command);
     describe_point(self, planned);
+    result_hide_home(&self->record, &self->hider);
 }
 
 const result *row_finish(point_row *self, const outcome *measured) {
@@ -128,6 +129,7 @@ const result *row_finish(point_row *self, const outcome *measured) {
         row->operations = self->operations;
         figure_put(row, figure_derived(row, self->unit));
     }
+    result_hide_home(row, &self->hider);
     return row;
 }
 
@@ -136,4 +138,5 @@ void row_close(point_row *self) {
     text_free(&self->params);
     text_free(&self->command);
     text_free(&self->notes);
+    home_hider_free(&self->hider);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "options/settings.h"
+#include "record/home.h"
 #include "sweep/plan.h"
 
 // What all rows of one run share.
@@ -24,6 +25,7 @@ typedef struct {
     figure_unit unit;
     int64_t operations;
     text label, params, command, notes;
+    home_hider hider;
 } point_row;
 
 // Starts the record, now. It borrows from the facts and the device. `label` may be NULL.
