@@ -70,8 +70,6 @@ typedef struct {
 bool os_hold(os_held_file *file, const char *path);
 void os_let_go(os_held_file *file);  // keeps errno
 bool os_is_stream(const char *path); // a pipe or a device
-// Whether another process on this host has the file open for writing, as far as can be seen.
-bool os_has_other_writer(const os_held_file *file);
 
 // ---- Processes (*_process.c)
 

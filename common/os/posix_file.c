@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -191,20 +190,4 @@ void os_let_go(os_held_file *file) {
     os_close(file->descriptor);
     file->descriptor = -1;
     errno = cause;
-}
-
-bool os_has_other_writer(const os_held_file *file) {
-    glob_t links = {0};
-    glob("/proc/[0-9]*/fd/*", GLOB_NOSORT, NULL, &links);
-    bool found = false;
-    for (size_t i = 0; !found && i < links.gl_pathc; i++) {
-        // The mode of such a link says how its file was opened.
-        const char *const link = links.gl_pathv[i];
-        struct stat status;
-        found = strtol(link + strlen("/proc/"), NULL, 10) != getpid() &&
-                lstat(link, &status) == 0 && (status.st_mode & S_IWUSR) &&
-                is_file_at(file->descriptor, link);
-    }
-    globfree(&links);
-    return found;
 }

@@ -215,12 +215,6 @@ void os_let_go(os_held_file *file) {
     *file = (os_held_file){-1, -1};
 }
 
-// Every version for Windows closes the file between rows.
-bool os_has_other_writer(const os_held_file *file) {
-    (void)file;
-    return false;
-}
-
 static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity) {
     if (strcmp(path, "/dev/stdout") == 0) {
         return GetFileInformationByHandle(handle_of(1), identity);
