@@ -105,7 +105,7 @@ const benchmark fill_benchmark = {
                    "two compare directly.",
     .options = (const option[]){{"no-split", 0, NULL,
                                  "Fill over 1 GiB with one command. This can hang a GPU.",
-                                 option_flag, &no_split},
+                                 option_flag, &no_split, .of_point = true},
                                 {0}},
     .variants = VARIANTS,
     .usual = {.size = "large", .memory = "device", .offset = "0"},

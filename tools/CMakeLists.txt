@@ -14,7 +14,7 @@ clsweep_room(compare USES commands table)
 clsweep_room(survey USES compare)
 clsweep_room(plot USES survey)
 clsweep_room(report USES plot)
-clsweep_room(reproduce USES report)
+clsweep_room(reproduce USES device report)
 add_subdirectory(ab)
 
 file(GLOB scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/plots/*.gp")

@@ -9,6 +9,7 @@ typedef struct option_entry option;
 // number from 1 to 9".
 typedef bool (*option_parser)(const option *self, const char *value, text *problem);
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the members in this order
 struct option_entry {
     const char *name;
     char letter;            // or 0
@@ -18,6 +19,9 @@ struct option_entry {
     void *target;
     const char *choices; // words to complete, separated by spaces
     int64_t least, most; // for option_count
+    // It says which point to run, and does nothing else. Only such options are taken from a row's
+    // `command`, which may be a stranger's.
+    bool of_point;
 };
 
 typedef struct {

@@ -154,6 +154,16 @@ static void print_page(const command_line *command, const page_form *form) {
     print_options(form, HELP_OPTIONS);
 }
 
+static void print_point_options(const command_line *command) {
+    for (const option_group *group = command->groups; group->options; group++) {
+        for (const option *o = group->options; o->name; o++) {
+            if (o->of_point) {
+                printf("%s%s\n", o->name, o->value_name ? "=" : "");
+            }
+        }
+    }
+}
+
 _Noreturn void help_answer(const command_line *command, const char *name, const char *form) {
     static const page_form TEXT = {text_opening, text_section, text_example, text_line, text_entry};
     static const page_form MAN = {man_opening, man_section, man_entry, man_line, man_entry};
@@ -167,6 +177,8 @@ _Noreturn void help_answer(const command_line *command, const char *name, const 
         completion_print_bash(command);
     } else if (strcmp(form, "zsh") == 0) {
         completion_print_zsh(command);
+    } else if (strcmp(form, "point") == 0) {
+        print_point_options(command);
     } else {
         die(EXIT_BAD_INPUT, "--help takes text, man, bash or zsh, not '%s'", form);
     }

@@ -7,7 +7,8 @@
 extern const option HELP_OPTIONS[];
 
 // Answers the option called `name` on standard output and exits. --help=FORM chooses among text,
-// man, bash and zsh.
+// man, bash and zsh. The form `point` is for programs: a line for each option that is `of_point`,
+// with = after the name if it takes a value.
 _Noreturn void help_answer(const command_line *command, const char *name, const char *form);
 
 // Shell functions called _clsweep_NAME that complete the command (completion.c).

@@ -60,13 +60,14 @@ static void offer_axis(program_text *out, const axis *a, sweep_request *asked) {
     }
     axis_target *const target = &out->targets[out->axis_count];
     *target = (axis_target){a, asked};
-    out->axes[out->axis_count++] = (option){a->name,
-                                            0,
-                                            "LIST",
-                                            a->help,
-                                            option_axis,
-                                            target,
-                                            a->counts == COUNTS_GROUP ? "auto all" : a->words};
+    out->axes[out->axis_count++] =
+        (option){.name = a->name,
+                 .value_name = "LIST",
+                 .help = a->help,
+                 .parse = option_axis,
+                 .target = target,
+                 .choices = a->counts == COUNTS_GROUP ? "auto all" : a->words,
+                 .of_point = true};
 }
 
 static void describe_axes(program_text *out, const benchmark *const *available, settings *s) {
@@ -80,13 +81,13 @@ static void describe_axes(program_text *out, const benchmark *const *available, 
         }
     }
     text_add(&out->variant_help, ".");
-    out->axes[out->axis_count++] = (option){"variant",
-                                            0,
-                                            "LIST",
-                                            text_string(&out->variant_help),
-                                            option_words,
-                                            &s->request.variants,
-                                            text_string(&out->variants)};
+    out->axes[out->axis_count++] = (option){.name = "variant",
+                                            .value_name = "LIST",
+                                            .help = text_string(&out->variant_help),
+                                            .parse = option_words,
+                                            .target = &s->request.variants,
+                                            .choices = text_string(&out->variants),
+                                            .of_point = true};
     for (axis_id id = 0; id < MOST_AXES; id++) {
         for (const benchmark *const *b = available; *b; b++) {
             if (id < benchmark_axis_count(*b) && benchmark_has_axis(*b, id) &&

@@ -140,8 +140,8 @@ bool os_same_path(const char *a, const char *b); // whether both name one existi
 bool os_list_folder(const char *path, string_list *names); // in no order
 
 // Runs a program from PATH, with no shell, on `input`, and adds what it prints to `output` and
-// `errors`. Returns its exit status, or 128 plus a signal, or one of these. A program that takes
-// longer than `patience_ns` is killed.
+// `errors`. Returns its exit status, or 128 plus a signal, or one of these. A program is killed
+// if it takes longer than `patience_ns`, or outlives this one.
 enum { OS_NOT_STARTED = -1, OS_TOO_SLOW = -2 };
 int os_filter(const char *const *arguments, const text *input, text *output, text *errors,
               int64_t patience_ns);

@@ -2,11 +2,12 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -143,19 +144,38 @@ bool os_list_folder(const char *path, string_list *names) {
     return folder && closedir(folder) == 0;
 }
 
-int run_on_files(const char *const *arguments, const int files[3], int64_t patience_ns) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < 3; i++) {
-        posix_spawn_file_actions_adddup2(&actions, files[i], i);
+// Starts a child that cannot outlive this process. Its pipe stays empty unless exec fails.
+static pid_t start_on_files(const char *const *arguments, const int files[3]) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return -1;
     }
     signal(SIGCHLD, SIG_DFL); // if inherited as ignored, the exit status would be lost
-    pid_t id = 0;
-    const int error =
-        posix_spawnp(&id, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
-        errno = error;
+    const pid_t parent = getpid();
+    const pid_t id = fork();
+    if (id == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        for (int i = 0; i < 3; i++) {
+            dup2(files[i], i);
+        }
+        if (getppid() == parent) {
+            execvp(arguments[0], (char *const *)arguments);
+        }
+        _Exit(write(ends[1], &errno, sizeof errno) < 0);
+    }
+    int error = id < 0 ? errno : 0;
+    close(ends[1]);
+    if (id > 0 && read(ends[0], &error, sizeof error) > 0) {
+        waitpid(id, NULL, 0);
+    }
+    close(ends[0]);
+    errno = error;
+    return error == 0 ? id : -1;
+}
+
+int run_on_files(const char *const *arguments, const int files[3], int64_t patience_ns) {
+    const pid_t id = start_on_files(arguments, files);
+    if (id < 0) {
         return OS_NOT_STARTED;
     }
     int status = 0;

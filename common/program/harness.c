@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "job/turns.h"
+#include "device/turns.h"
 #include "os/activity.h"
 #include "program/emission.h"
 #include "program/listing.h"

@@ -230,3 +230,25 @@ edited() {
     run -2 clsweep reproduce "$ROOT/tests/data/release-0.1.0/results.csv"
     contains "$output" "--dir FOLDER"
 }
+
+@test "it says that it waits for the device, and shrinks once it has that" {
+    faulty 1 "drop on=Fill" "${FILL[@]}" --samples 1
+    exec {lock}>"$CLSWEEP_LOCK_DIR/clsweep-cpu.lock"
+    flock "$lock"
+    start clsweep reproduce out.csv --dir repro {lock}>&-
+    eventually grep -q "waiting for another run on" stderr
+    exec {lock}>&-
+    ends_with 0
+    contains "$(cat stdout)" "It was shrunk from --size 64K"
+}
+
+@test "a signal that ends it ends the try too" {
+    faulty 1 "drop on=Fill" "${FILL[@]}" --samples 1
+    use_faults "hang on=Fill"
+    unset CLSWEEP_TEST_CLOCKS # so that the hang lasts
+    start clsweep reproduce out.csv --dir repro --timeout 1000
+    eventually has_fired hang
+    kill -TERM "$started"
+    ends_with 143
+    eventually has_ended "$(process_of hang)"
+}

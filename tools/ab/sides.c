@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "compare/verdict.h"
-#include "job/turns.h"
+#include "device/turns.h"
 #include "os/activity.h"
 #include "run/pass.h"
 

@@ -12,7 +12,7 @@
 static const char USERS_OPTIONS[] =
     " kernel global local define problem arg build-options tolerance bytes-moved flops ops "
     "global-offset reference reference-global reference-local against ";
-static const char FLAGS[] = " no-split round-up ";
+static const char FLAGS[] = " round-up ";
 
 static const char *const BENCHMARKS[] = {
 #include "benchmarks.inc"
@@ -43,20 +43,21 @@ static int run(const char *const *arguments, const text *input, text *output, te
     return status;
 }
 
-// The benchmark's help has its axes, which may be its own.
-static void add_axes(text *out, const char *program) {
-    text help = {0};
-    run((const char *const[]){program, "--help", NULL}, &(text){0}, &help, &help, INT64_MAX);
-    char *rest = help.bytes ? strstr(help.bytes, "\nWhat to sweep:") : NULL;
-    cut_field(&rest, ":");
-    cut_field(&rest, "\n");
-    text_add(out, " ");
-    for (const char *line = NULL; (line = cut_field(&rest, "\n")) && *line == ' ';) {
-        if (strncmp(line, "  --", 4) == 0) {
-            text_printf(out, "%.*s ", (int)strcspn(line + 4, " "), line + 4);
-        }
-    }
-    text_free(&help);
+static void list_point_options(string_list *out, const char *program) {
+    text lines = {0};
+    run((const char *const[]){program, "--help=point", NULL}, &(text){0}, &lines, &lines,
+        INT64_MAX);
+    string_list_split(out, text_string(&lines), "\n");
+    text_free(&lines);
+}
+
+static bool is_listed(const string_list *options, const char *name, bool with_value) {
+    text entry = {0};
+    text_printf(&entry, "%s%s", name, with_value ? "=" : "");
+    const bool found =
+        !strchr(name, '=') && string_list_find(options, entry.bytes) < options->count;
+    text_free(&entry);
+    return found;
 }
 
 // A compiler has options that load code and write files.
@@ -89,8 +90,8 @@ static void add_pair(invocation *out, const char *name, const char *value) {
 }
 
 static bool take_options(invocation *out, const string_list *words, text *problem) {
-    text axes = {0};
-    add_axes(&axes, out->program.bytes);
+    string_list known = {0};
+    list_point_options(&known, out->program.bytes);
     for (size_t i = 1; i < words->count && problem->length == 0; i++) {
         const char *const word = words->items[i];
         const char *const name = strcmp(word, "-D") == 0       ? "define"
@@ -99,9 +100,9 @@ static bool take_options(invocation *out, const string_list *words, text *proble
         const char *const value = i + 1 < words->count ? words->items[i + 1] : "";
         if (out->runs_users_code && *word && *word != '-' && !os_is_stream(word)) {
             add_pair(out, "", word);
-        } else if (is_among(FLAGS, name)) {
+        } else if (is_listed(&known, name, false) || is_among(FLAGS, name)) {
             add_pair(out, name, "");
-        } else if (!*value || (!is_among(axes.bytes, name) &&
+        } else if (!*value || (!is_listed(&known, name, true) &&
                                !(out->runs_users_code && is_among(USERS_OPTIONS, name)))) {
             text_printf(problem, "its command has '%.100s', which is no part of a point", word);
         } else if (!is_fit_for_compiler(name, value)) {
@@ -114,7 +115,7 @@ static bool take_options(invocation *out, const string_list *words, text *proble
             i++;
         }
     }
-    text_free(&axes);
+    string_list_free(&known);
     return problem->length == 0;
 }
 

@@ -1,13 +1,14 @@
 #include "reproduce/probe.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "formats/reader.h"
 #include "formats/records.h"
 #include "os/os.h"
 #include "record/failure.h"
-#include "reproduce/symptom.h"
+#include "reproduce/faults.h"
 
 #define LISTING_PATIENCE_NS (120 * SECOND)
 
@@ -31,7 +32,7 @@ static void judge_row(const result *row, void *context) {
     if (r->verdict == PROBE_FAILS || strcmp(row->variant, r->row->variant) != 0) {
         return;
     }
-    if (status_is_failure(row->status) && symptom_of(row) == r->sought->symptom) {
+    if (has_same_symptom(&r->sought->failure, row)) {
         r->verdict = PROBE_FAILS;
         *r->row = arena_copy_row(r->sought->memory, row, r->row);
     } else if (row->status == STATUS_TIMEOUT || failure_of(row) == FAILURE_RESET) {
@@ -48,10 +49,20 @@ probe_verdict probe(probing *self, const invocation *point, int64_t samples, res
     snprintf(seconds, sizeof seconds, "%.3f", (double)self->timeout_ns / SECOND);
     // clsweep-hold would keep its memory until it is told to let go.
     const bool holds = strcmp(row->benchmark, "hold") == 0;
-    const char *const more[] = {
-        "-d",        self->device, "--verify", "all", "--samples", count,
-        "--timeout", seconds,      "--format", "csv", "--quiet",   holds ? "--seconds=0.001" : NULL,
-        NULL};
+    const char *const more[] = {"-d",
+                                self->device,
+                                "--verify",
+                                "all",
+                                "--samples",
+                                count,
+                                "--timeout",
+                                seconds,
+                                "--format",
+                                "csv",
+                                "--quiet",
+                                "--no-lock",
+                                holds ? "--seconds=0.001" : NULL,
+                                NULL};
     text rows = {0};
     text ignored = {0};
     invocation_run(point, more, &(text){0}, &rows, &ignored, INT64_MAX);
@@ -69,23 +80,24 @@ bool probing_has_time(const probing *self) {
     return os_now_ns() < self->deadline_ns;
 }
 
-bool find_device(text *index, text *name_here, const result *row, const char *wish) {
+bool find_device(device_info *out, const result *row, const char *wish) {
     text program = {0};
     text listed = {0};
     text errors = {0};
     add_sibling(&program, "devices");
-    const char *const arguments[] = {program.bytes,
-                                     "--format=csv",
-                                     "--no-header",
-                                     "--columns=device_index,device,driver,device_bus",
-                                     wish ? "-d" : NULL,
-                                     wish,
-                                     NULL};
+    const char *const arguments[] = {
+        program.bytes,
+        "--format=csv",
+        "--no-header",
+        "--columns=device_index,device,driver,device_bus,device_type,device_part",
+        wish ? "-d" : NULL,
+        wish,
+        NULL};
     os_filter(arguments, &(text){0}, &listed, &errors, LISTING_PATIENCE_NS);
     FILE *const stream = stream_of(&listed);
     record_source *const source = records_open(stream, &errors);
     int best = 0;
-    for (const record *r = NULL; (r = records_next(source, ',')) && r->count == 4;) {
+    for (const record *r = NULL; (r = records_next(source, ',')) && r->count == 6;) {
         const char *const name = r->fields[1] + (*r->fields[1] == '\'' && *row->device != '\'');
         const int likeness = strcmp(name, row->device) != 0
                                  ? wish != NULL
@@ -93,10 +105,13 @@ bool find_device(text *index, text *name_here, const result *row, const char *wi
                                        (strcmp(r->fields[3], row->device_bus) == 0);
         if (likeness > best) {
             best = likeness;
-            text_clear(index);
-            text_add(index, r->fields[0]);
-            text_clear(name_here);
-            text_add(name_here, name);
+            *out = (device_info){.index = strtoll(r->fields[0], NULL, 10),
+                                 .type = strcmp(r->fields[4], DEVICE_TYPE_NAMES[DEVICE_CPU]) == 0
+                                             ? DEVICE_CPU
+                                             : DEVICE_OTHER,
+                                 .part = strtoll(r->fields[5], NULL, 10)};
+            copy_line(out->name, sizeof out->name, name);
+            copy_line(out->bus, sizeof out->bus, r->fields[3]);
         }
     }
     records_close(source);

@@ -1,13 +1,14 @@
 // Runs one point on the device, to see whether a failure is there.
 #pragma once
 
+#include "device/device.h"
 #include "record/store.h"
 #include "reproduce/invocation.h"
 
 // The device and the failure that are looked for.
 typedef struct {
-    const char *device; // its index
-    uint64_t symptom;
+    const char *device; // its index. The caller holds its turn.
+    result failure;
     int64_t timeout_ns;
     int64_t deadline_ns; // by os_now_ns. A probe that hangs unasked brings it forward.
     arena *memory;       // takes the rows
@@ -25,6 +26,6 @@ probe_verdict probe(probing *self, const invocation *point, int64_t samples, res
 
 bool probing_has_time(const probing *self);
 
-// Gives the index and the name of the device that the row was made on, or of one like it. With
+// Gives the device that the row was made on, or one like it, as far as its turn needs it. With
 // `wish`, it is the first device that this picks, as -d does. False if there is none.
-bool find_device(text *index, text *name_here, const result *row, const char *wish);
+bool find_device(device_info *out, const result *row, const char *wish);

@@ -80,8 +80,7 @@ static void write_file(reproducer *r, const fault *f, const reproduce_settings *
     output_write(path.bytes, &file);
     if (r->can_be_run) {
         text_add(&r->story, " ");
-        check_program(&r->story, settings->folder, &file, r->device_name.bytes,
-                      settings->timeout_ns);
+        check_program(&r->story, settings->folder, &file, r->device.name, settings->timeout_ns);
         text_clear(&file);
         reproducer_add_file(&file, r, host, &data->store.memory);
         output_write(path.bytes, &file);
@@ -115,7 +114,7 @@ static exit_status reproduce(dataset *data, const reproduce_settings *settings) 
     written_files done = {0};
     for (size_t i = 0; i < count; i++) {
         const result *const row = faults[i].smallest->failure;
-        reproducer r = {0};
+        reproducer r;
         text problem = {0};
         if (!settings->no_shrink && os_terminal_columns(stderr) > 0) {
             complain("trying failure %zu of %zu", i + 1, count);

@@ -5,11 +5,11 @@
 
 #include "base/c_text.h"
 #include "dataset/anonymous.h"
+#include "device/turns.h"
 #include "formats/writer.h"
 #include "os/os.h"
 #include "record/failure.h"
 #include "reproduce/shrink.h"
-#include "reproduce/symptom.h"
 
 #define EMITTING_PATIENCE_NS (120 * SECOND)
 // An occasional failure is looped until it would have come this often.
@@ -43,7 +43,7 @@ static bool emit(reproducer *out, const invocation *point, const char *device, i
 
 // Returns how many runs it takes for one to fail, as far as the rows tell.
 static int64_t tell_of_rows(const measurement *m, text *story) {
-    const int64_t run = failing_run(m->failure);
+    const int64_t run = MIN(m->failure->samples, MOST_RUNS);
     if (m->repeats > 0) {
         text_printf(story, " It is occasional: %zu of the point's %zu rows failed.", m->failures,
                     m->failures + m->repeats);
@@ -57,7 +57,7 @@ static int64_t tell_of_rows(const measurement *m, text *story) {
 // Returns how many runs it takes for one to fail, or 0 if none does.
 static int64_t explore(reproducer *out, invocation *point, const char *device,
                        const reproduce_settings *settings, arena *memory) {
-    probing sought = {device, symptom_of(&out->row), settings->timeout_ns,
+    probing sought = {device, out->row, settings->timeout_ns,
                       saturating_sum(os_now_ns(), settings->max_time_ns), memory};
     const frequency seen = find_frequency(&sought, point, &out->row);
     if (seen.failures == 0) {
@@ -84,18 +84,20 @@ static int64_t explore(reproducer *out, invocation *point, const char *device,
 
 bool reproducer_make(reproducer *out, const fault *f, const reproduce_settings *settings,
                      arena *memory, text *problem) {
-    out->row = *f->smallest->failure;
+    *out = (reproducer){.row = *f->smallest->failure, .turn = -1};
     invocation point = {0};
-    text index = {0};
     bool made = invocation_parse(&point, &out->row, problem);
-    const bool is_here = made && !settings->no_shrink &&
-                         find_device(&index, &out->device_name, &out->row, settings->device);
+    const bool is_here =
+        made && !settings->no_shrink && find_device(&out->device, &out->row, settings->device);
+    char index[24];
+    snprintf(index, sizeof index, "%" PRId64, out->device.index);
     made = made && emit(out, &point, NULL, USUAL_RUNS, settings->folder, memory, problem);
     if (made) {
         const bool resets = failure_of(&out->row) == FAILURE_RESET;
         out->can_be_run =
             is_here && !resets && (out->row.status != STATUS_TIMEOUT || settings->provoke_timeouts);
-        int64_t period = out->can_be_run ? explore(out, &point, index.bytes, settings, memory) : 0;
+        out->turn = out->can_be_run ? take_turn(&out->device, false) : -1;
+        int64_t period = out->can_be_run ? explore(out, &point, index, settings, memory) : 0;
         if (!out->can_be_run) {
             text_add(&out->story,
                      settings->no_shrink ? "It was neither shrunk nor run."
@@ -107,11 +109,10 @@ bool reproducer_make(reproducer *out, const fault *f, const reproduce_settings *
         // Unless the failure came on another device, the program is for that of the row.
         const bool on_rows_device = is_here && (period > 0 || !settings->device);
         period = period > 0 ? period : tell_of_rows(f->smallest, &out->story);
-        made = emit(out, &point, on_rows_device ? index.bytes : NULL, period * EXPECTED_FAILURES,
+        made = emit(out, &point, on_rows_device ? index : NULL, period * EXPECTED_FAILURES,
                     settings->folder, memory, problem);
     }
     invocation_free(&point);
-    text_free(&index);
     return made;
 }
 
@@ -129,5 +130,5 @@ void reproducer_add_file(text *out, const reproducer *self, const char *host, ar
 void reproducer_free(reproducer *self) {
     text_free(&self->program);
     text_free(&self->story);
-    text_free(&self->device_name);
+    os_close(self->turn);
 }

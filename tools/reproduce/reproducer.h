@@ -1,6 +1,7 @@
 // From one fault to its program.
 #pragma once
 
+#include "device/device.h"
 #include "reproduce/faults.h"
 
 typedef struct {
@@ -10,13 +11,14 @@ typedef struct {
     int64_t max_time_ns, timeout_ns;
 } reproduce_settings;
 
-// Starts as {0}. The owner calls reproducer_free.
+// The owner calls reproducer_free.
 typedef struct {
     result row;   // of the point that the program runs
     text program; // with no story yet
     text story;   // sentences on what was tried
     bool can_be_run;
-    text device_name; // of the device that is here
+    device_info device; // that is here
+    int turn;           // on that device, held from before the first try; or -1
 } reproducer;
 
 // Rows go into `memory`. On refusal, `problem` says why, and nothing has run on a device.

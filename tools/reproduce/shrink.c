@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "os/os.h"
-#include "reproduce/symptom.h"
 
 enum { TELLING_STREAK = 3, GROWTH = 16, MOST_SAMPLES_IN_A_TRY = 4096, MOST_RUNGS = 64 };
 
@@ -15,10 +14,8 @@ frequency find_frequency(probing *self, const invocation *point, result *row) {
         const int64_t start = os_now_ns();
         const probe_verdict verdict = probe(self, point, seen.samples, row);
         if (verdict == PROBE_FAILS) {
-            // A row that does not name the run may have failed in any.
-            const int64_t run = failing_run(row) > 0          ? failing_run(row)
-                                : row->status == STATUS_WRONG ? 1
-                                                              : (seen.samples + 1) / 2;
+            // A worker that died has not said in which run.
+            const int64_t run = row->samples > 0 ? row->samples : (seen.samples + 1) / 2;
             seen.failures++;
             seen.runs += run;
             streak++;

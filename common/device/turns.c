@@ -1,4 +1,4 @@
-#include "job/turns.h"
+#include "device/turns.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -27,7 +27,7 @@ int take_turn(const device_info *device, bool quiet) {
     text path = {0};
     text wait_for = {0};
     add_device_file(&path, device, "lock");
-    text_printf(&wait_for, "on %s (--no-lock would not)", device->name);
+    text_printf(&wait_for, "on %s", device->name);
     const int lock = take_lock(path.bytes, wait_for.bytes,
                                "Other runs on this device may disturb the figures.", quiet);
     text_free(&path);
