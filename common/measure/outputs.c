@@ -33,16 +33,26 @@ static void stamp_guards(scope *s, const expectation *e, uint32_t serial) {
     contents_store(s, guard_after(e->range.buffer), &guard, e->poison_by);
 }
 
+// A GPU writes up to a third slower to memory that the host's caches hold.
+static void poison_from_host(scope *s, const expectation *e) {
+    buffer *const b = e->range.buffer;
+    const pattern poison = pattern_repeating(&e->poison, 1);
+    if (!memory_is_host_side(b->kind) || device_is_processor(s->session->device)) {
+        contents_store(s, whole(b), &poison, e->poison_by);
+    } else if (scope_ok(s)) {
+        fill_past_caches(buffer_memory(b), e->poison, b->bytes);
+    }
+}
+
 void outputs_poison(output_set *set, scope *s, uint32_t serial, bool by_host) {
     for (const expectation *e = set->items; WITHIN(e, set->items, set->count); e++) {
-        const pattern poison = pattern_repeating(&e->poison, 1);
         if (scope_trace(s)) {
             trace_poison_output(scope_trace(s), traced_region(e->range), e->poison);
         } else if (set->by_digest && !by_host && can_be_digested(e)) {
             digest_poison(&set->digests, s, whole(e->range.buffer), e->poison);
         } else if (by_host || e->data.generate) {
             stamp_guards(s, e, serial);
-            contents_store(s, whole(e->range.buffer), &poison, e->poison_by);
+            poison_from_host(s, e);
         }
     }
 }

@@ -59,9 +59,8 @@ static void *slot_of(const passage *p, int64_t index) {
 
 void ring_wipe(scope *s, int64_t bytes, uint8_t with) {
     const passage p = passage_for(s, (span){.bytes = bytes});
-    const pattern wiped = pattern_repeating(&with, 1);
     if (p.slots) {
-        pattern_write(&wiped, 0, MIN(bytes, RING_SLOTS * p.piece_bytes), p.slots);
+        fill_past_caches(p.slots, with, MIN(bytes, RING_SLOTS * p.piece_bytes));
     }
 }
 

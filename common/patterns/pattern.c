@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #define BLOCK_BYTES ((int64_t)PATTERN_BLOCK_WORDS * 4)
 // On a busy machine, waking the threads can take milliseconds.
@@ -160,5 +163,23 @@ void parallel_copy(void *to, const void *from, int64_t bytes) {
     PARALLEL_FOR(if (bytes >= 4 * piece))
     for (int64_t at = 0; at < bytes; at += piece) {
         memcpy((char *)to + at, (const char *)from + at, (size_t)MIN(piece, bytes - at));
+    }
+}
+
+void fill_past_caches(void *memory, uint8_t byte, int64_t bytes) {
+    PARALLEL_FOR(if (bytes >= WORTH_THREADS_BYTES))
+    for (int64_t at = 0; at < bytes; at += BLOCK_BYTES) {
+        unsigned char *next = (unsigned char *)memory + at;
+        const unsigned char *const end = next + MIN(BLOCK_BYTES, bytes - at);
+#ifdef __SSE2__
+        for (; next < end && (uintptr_t)next % 16 != 0; next++) {
+            *next = byte;
+        }
+        for (; end - next >= 16; next += 16) {
+            _mm_stream_si128((void *)next, _mm_set1_epi8((char)byte));
+        }
+        _mm_sfence();
+#endif
+        memset(next, byte, (size_t)(end - next));
     }
 }

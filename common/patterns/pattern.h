@@ -83,3 +83,5 @@ uint8_t pattern_foreign_byte(const pattern *self, int64_t bytes);
 
 // memcpy, by all threads.
 void parallel_copy(void *to, const void *from, int64_t bytes);
+// memset, by all threads. Where the processor can, it leaves the bytes in none of its caches.
+void fill_past_caches(void *memory, uint8_t byte, int64_t bytes);
