@@ -79,7 +79,7 @@ computes() {
 # A load from the same address in every lane would go through the scalar cache, which is another one.
 chases_through_the_vector_cache() {
     has latency_chase_of_latency 32 global_load_
-    has latency_chase_of_walk 8 global_load_
+    has walk_chase_of_latency 8 global_load_
 }
 
 @test "every kernel file is among those that are compiled" {
@@ -93,6 +93,7 @@ chases_through_the_vector_cache() {
 
 @test "AMD's Vega 20" {
     for_amd gfx906 "$BATS_FILE_TMPDIR/others.cl"
+    chases_through_the_vector_cache
     computes fp32 1024 v_fma_f32
     computes fp16 1024 v_pk_fma_f16
     computes int8 1024 v_dot4_i32_i8
@@ -100,6 +101,7 @@ chases_through_the_vector_cache() {
 
 @test "AMD's CDNA2" {
     for_amd gfx90a "$BATS_FILE_TMPDIR/others.cl"
+    chases_through_the_vector_cache
     computes fp32_accumulate 512 v_pk_fma_f32
     computes fp64 1024 v_fma_f64
     computes int8 1024 v_dot4c_i32_i8
@@ -110,12 +112,14 @@ chases_through_the_vector_cache() {
 
 @test "AMD's RDNA2" {
     for_amd gfx1030 "$BATS_FILE_TMPDIR/others.cl"
+    chases_through_the_vector_cache
     computes fp32 1024 v_fma_f32
     computes int8 1024 v_dot4c_i32_i8
 }
 
 @test "AMD's RDNA3" {
     for_amd gfx1100 "$BATS_FILE_TMPDIR/others.cl"
+    chases_through_the_vector_cache
     computes fp32_accumulate 500 'v_dual_fmac_f32.* :: v_dual_fmac_f32'
     computes int8 1024 v_dot4_i32_iu8
     computes matrix 64 v_wmma_f32_16x16x16_f16
