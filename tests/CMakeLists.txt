@@ -10,6 +10,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_subdirectory(application)
 add_subdirectory(layer)
 
+add_library(imitated_nvml MODULE data/nvml.c)
+set_target_properties(imitated_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY nvml)
+target_compile_options(imitated_nvml PRIVATE -Wno-missing-prototypes -Wno-unused-parameter)
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS unit_sources)
   get_filename_component(name "${source}" NAME_WE)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "measure/sensors.h"
 #include "measure/statistics.h"
 #include "opencl/discover.h"
 #include "opencl/ring.h"
@@ -51,6 +52,15 @@ static void check_device_memory(scope *s, int64_t needed) {
     }
 }
 
+// Straight after a run, so that the card is still under load, and seldom enough to cost 1%.
+static void read_sensors(measurement *m) {
+    const int64_t start_ns = os_now_ns();
+    if (start_ns >= m->sensors_due_ns && scope_ok(&m->t.cl)) {
+        m->sensors = sensors_read(m->t.device);
+        m->sensors_due_ns = start_ns + MAX(10 * MILLISECOND, 100 * (os_now_ns() - start_ns));
+    }
+}
+
 static sample time_run(measurement *m) {
     scope *const s = &m->t.cl;
     take_step(m, m->steps->before_sample);
@@ -84,6 +94,9 @@ static sample check_run(measurement *m) {
     take_step(m, m->steps->poison);
     session_enter(on, running);
     const sample taken = time_run(m);
+    if (running == PHASE_SAMPLE) {
+        read_sensors(m);
+    }
     session_enter(on, checking);
     take_step(m, m->steps->verify);
     trial_check(&m->t);
@@ -234,6 +247,7 @@ static unsigned doubts(const measurement *m, const outcome *o) {
                              : m->steps->on_host ? MICROSECOND
                                                  : 100 * MICROSECOND;
     return (bad_clock ? NOTE_BAD_EVENT_CLOCK : 0) |
+           (sensors_show_throttling(&m->sensors, m->t.device) ? NOTE_THROTTLED : 0) |
            (statistics_spread(&o->time) > NOISY_SPREAD ? NOTE_NOISY : 0) |
            ((o->bytes_moved > 0 || m->t.planned->operations > 0) && o->time.median_ns < short_ns
                 ? NOTE_TOO_SHORT
@@ -247,6 +261,7 @@ static outcome conclude(const measurement *m) {
     }
     bool by_events = false;
     outcome o = {
+        .sensors = m->sensors,
         .time = reported_times(m, &by_events),
         .wall_ns = series(m, offsetof(sample, wall_ns)).median_ns,
         .queued_ns = events_hold(m) ? series(m, offsetof(sample, queued_ns)).median_ns : ABSENT,
@@ -279,6 +294,7 @@ void measurement_begin(measurement *m, session *on, const plan *planned, const s
     };
     scope *const s = &m->t.cl;
     session_open(s);
+    sensors_prepare(planned->device);
     m->event_clock = planned->events ? clock_judge(s, planned->events) : CLOCK_UNTESTED;
     session_enter(on, PHASE_SETUP);
     check_host_memory(s, planned->host_bytes);

@@ -13,6 +13,8 @@ typedef struct {
     harvest *taken; // borrowed
     clock_verdict event_clock;
     int64_t runs;
+    readings sensors;
+    int64_t sensors_due_ns;
 } measurement;
 
 // Sets the point up. Its resources stay until measurement_end. Samples are added to `taken`.

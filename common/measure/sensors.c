@@ -6,6 +6,12 @@
 
 #include "os/os.h"
 
+static void name_link(readings *out, unsigned generation, unsigned lanes) {
+    if (generation > 0 && lanes > 0) {
+        snprintf(out->link, sizeof out->link, "pcie%ux%u", generation % 100, lanes % 100);
+    }
+}
+
 // ---- NVML. Its header comes only with CUDA, so the few parts in use are declared here.
 
 enum { NVML_CLOCK_SM = 1, NVML_TEMPERATURE_GPU = 0, NVML_POWER_INSTANT = 186 };
@@ -70,15 +76,16 @@ static readings read_nvml(nvml_card card) {
     unsigned long long reasons = 0;
     const bool has_reasons = NVML("nvmlDeviceGetCurrentClocksThrottleReasons",
                                   (nvml_card, unsigned long long *), card, &reasons);
-    return (readings){
+    readings read = {
         .clock_mhz = nvml_number_of(card, "nvmlDeviceGetClockInfo", NVML_CLOCK_SM),
         .power_mw = is_instant ? power.value.narrow : nvml_number(card, "nvmlDeviceGetPowerUsage"),
         .temperature_c = nvml_number_of(card, "nvmlDeviceGetTemperature", NVML_TEMPERATURE_GPU),
-        .pcie_generation = nvml_number(card, "nvmlDeviceGetCurrPcieLinkGeneration"),
-        .pcie_lanes = nvml_number(card, "nvmlDeviceGetCurrPcieLinkWidth"),
         .at_limit =
             has_reasons && (reasons & (POWER_CAP | HARDWARE_SLOWDOWN | THERMAL | POWER_BRAKE)),
     };
+    name_link(&read, nvml_number(card, "nvmlDeviceGetCurrPcieLinkGeneration"),
+              nvml_number(card, "nvmlDeviceGetCurrPcieLinkWidth"));
+    return read;
 }
 
 // ---- Linux's files
@@ -132,8 +139,7 @@ static void read_link(const char *device_folder, readings *out) {
         for (uint32_t i = 0; i < COUNT_OF(GIGATRANSFERS); i++) {
             if (rate == GIGATRANSFERS[i] && rate * lanes < slowest) {
                 slowest = rate * lanes;
-                out->pcie_generation = i + 1;
-                out->pcie_lanes = (uint32_t)lanes;
+                name_link(out, i + 1, (unsigned)lanes);
             }
         }
     }

@@ -4,7 +4,7 @@
 #include "device/device.h"
 #include "record/readings.h"
 
-// Gets NVML ready, which takes longer than a card stays warm. Optional.
+// Gets NVML ready, so that the first reading does not let the card cool.
 void sensors_prepare(const device_info *device);
 
 readings sensors_read(const device_info *device);

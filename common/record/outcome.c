@@ -1,8 +1,10 @@
 #include "record/outcome.h"
 
-const char *const NOTE_NAMES[NOTE_COUNT] = {"cache-sized",     "zero-copy", "noisy",   "too-short",
-                                            "bad-event-clock", "looped",    "split",   "unverified",
-                                            "partial",         "all-nan",   "fallback"};
+#include <math.h>
+
+const char *const NOTE_NAMES[NOTE_COUNT] = {
+    "cache-sized", "zero-copy",  "noisy",   "too-short", "bad-event-clock", "looped",
+    "split",       "unverified", "partial", "all-nan",   "fallback",        "throttled"};
 
 const char *const PHASE_NAMES[PHASE_COUNT] = {
     "opening the device", "checking the event clock",
@@ -63,6 +65,11 @@ void outcome_describe(const outcome *measured, result *row, text *notes) {
     row->queued_ns = measured->queued_ns;
     row->first_ns = measured->first_ns;
     row->build_ns = measured->build_ns;
+    const readings *const read = &measured->sensors;
+    row->measured_mhz = read->clock_mhz > 0 ? read->clock_mhz : ABSENT;
+    row->power_w = read->power_mw > 0 ? read->power_mw / 1000.0 : NAN;
+    row->temperature_c = read->temperature_c > 0 ? read->temperature_c : ABSENT;
+    row->link = read->link;
     if (measured->bytes_moved > 0 && row->median_ns > 0) {
         row->bytes_moved = measured->bytes_moved;
         row->gb_per_s = (double)row->bytes_moved / (double)row->median_ns;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/failure.h"
+#include "record/readings.h"
 
 // In the order of NOTE_NAMES.
 typedef enum {
@@ -16,8 +17,9 @@ typedef enum {
     NOTE_PARTIAL = 1 << 8,
     NOTE_ALL_NAN = 1 << 9,
     NOTE_FALLBACK = 1 << 10,
+    NOTE_THROTTLED = 1 << 11,
 } note_flag;
-enum { NOTE_COUNT = 11 };
+enum { NOTE_COUNT = 12 };
 extern const char *const NOTE_NAMES[NOTE_COUNT];
 
 // One run. Event times are ABSENT when the stamps cannot be trusted.
@@ -38,6 +40,7 @@ typedef struct {
     uint32_t notes;       // note_flag
     uint32_t by_events;   // else by the host's clock
     uint32_t nothing_ran; // the kernel or its arguments were refused, which harms no later point
+    readings sensors;
     statistics time;
     int64_t wall_ns, queued_ns, first_ns, build_ns, bytes_moved;
     int64_t runs; // of a failure: up to the one that failed, or 0 if it came before or after them

@@ -22,6 +22,9 @@ static const struct {
      "the data may fit in a cache. For the memory's speed, use larger buffers."},
     {NOTE_TOO_SHORT, "overhead is much of the time. For a bandwidth, use a larger --size.",
      "overhead is much of the time. For a bandwidth, give it more work."},
+    {NOTE_THROTTLED,
+     "a limit of power or temperature held the clock down. See measured_mhz, power_w "
+     "and temperature_c."},
     {NOTE_NOISY, "the median is uncertain by over 5%. Stop other work, or raise --sample-time."},
     {NOTE_UNVERIFIED,
      "its output is what the other points must match. To check it too, name an expected file."},

@@ -18,6 +18,7 @@ size_t message_make(message *m, message_kind kind, const void *body, size_t leng
 static bool is_valid_outcome(const outcome *o) {
     return o->kind < FAILURE_COUNT && o->status == failure_status(o->kind) &&
            o->notes < 1U << NOTE_COUNT && ENDS(o->detail) && ENDS(o->rerun) && ENDS(o->found) &&
+           ENDS(o->sensors.link) &&
            (o->status != STATUS_OK || (o->time.median_ns > 0 && o->time.samples > 0));
 }
 

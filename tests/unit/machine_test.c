@@ -79,11 +79,9 @@ static void reads_as(const char *folder, readings expected) {
 
 static void the_files_units_become_those_of_the_columns(void **state) {
     (void)state;
-    reads_as("card", (readings){.clock_mhz = 2500,
-                                .power_mw = 212500,
-                                .temperature_c = 61,
-                                .pcie_generation = 4,
-                                .pcie_lanes = 16});
+    reads_as(
+        "card",
+        (readings){.clock_mhz = 2500, .power_mw = 212500, .temperature_c = 61, .link = "pcie4x16"});
     put(HWMON "/power1_input", "250000000");
     assert_int_equal(sensors_read_folder("card").power_mw, 250000);
 }
@@ -93,8 +91,7 @@ static void the_link_is_the_slowest_on_the_way(void **state) {
     put(SLOT "/current_link_speed", "8 GT/s");
     put(SLOT "/current_link_width", "4");
     const readings found = sensors_read_folder("card");
-    assert_int_equal(found.pcie_generation, 3);
-    assert_int_equal(found.pcie_lanes, 4);
+    assert_string_equal(found.link, "pcie3x4");
 }
 
 static bool is_throttled(void) {

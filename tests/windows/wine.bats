@@ -113,7 +113,7 @@ END
 @test "the console keeps its code page" {
     printf '@%s\r\n' 'chcp 850' '%CLSWEEP% --version' '%CLSWEEP% fill --help >nul' 'chcp >after' >page.cmd
     CLSWEEP=\"$(winepath -w "$TREE/bin/clsweep.exe")\" script -qec "wine cmd /c page.cmd" screen </dev/null
-    grep -q "clsweep" screen
+    contains "$(sed 's/\x1b\[[?0-9]*[a-zA-Z]//g' screen)" clsweep
     contains "$(cat after)" 850
 }
 
@@ -161,6 +161,6 @@ END
     same "$(win clsweep kernel 'mine\k.cl' "${options[@]}")" "$(clsweep kernel mine/k.cl "${options[@]}")"
     echo | win clsweep hold --size 64K -q -o out.csv
     same "$(list status)" ok
-    win clsweep ab --b NAME=b -o ab.csv -- fill --size 4K --pattern-bytes 4 --samples 2 --repeat 3
+    win clsweep ab --b NAME=b --max-repeats 3 -o ab.csv -- fill --size 4K --pattern-bytes 4 --samples 2 --repeat 3
     same "$(distinct ab.csv label) $(distinct ab.csv status)" "a b ok"
 }
