@@ -1,5 +1,6 @@
 #include "cli/help.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -182,5 +183,8 @@ _Noreturn void help_answer(const command_line *command, const char *name, const 
     } else {
         die(EXIT_BAD_INPUT, "--help takes text, man, bash or zsh, not '%s'", form);
     }
-    _Exit(fflush(stdout) == 0 ? EXIT_OK : EXIT_UNAVAILABLE);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        die(EXIT_UNAVAILABLE, "cannot write standard output: %s", strerror(errno));
+    }
+    _Exit(EXIT_OK);
 }

@@ -74,43 +74,45 @@ static void ignore_doubt(const char *message, void *context) {
     (void)message, (void)context;
 }
 
-static bool take_census(census *c, const char *path) {
+static bool take_census(census *c, FILE *stream) {
     const read_request request = {.needed = "benchmark",
                                   .visit = count_row,
                                   .header = note_header,
                                   .doubt = ignore_doubt,
                                   .context = c};
     text problem = {0};
-    const bool whole = results_read_file(path, &request, &problem);
+    const bool whole = results_read_stream(stream, "", &request, &problem);
     text_free(&problem);
     return whole;
 }
 
 // As a file of raw samples does, which has no status for the reader to go by.
-static bool starts_as_ours(const char *path) {
+static bool starts_as_ours(FILE *stream) {
     static const char START[] = "benchmark,variant,device_index,";
     char line[64] = "";
-    FILE *const stream = fopen(path, "rb");
-    const bool read = stream && fgets(line, sizeof line, stream);
-    if (stream) {
-        fclose(stream);
-    }
-    return read && strncmp(after_byte_order_marks(line), START, strlen(START)) == 0;
+    return fseek(stream, 0, SEEK_SET) == 0 && fgets(line, sizeof line, stream) &&
+           strncmp(after_byte_order_marks(line), START, strlen(START)) == 0;
 }
 
-// `successor` (optional) is the file that would take its place.
-static bool would_lose_rows(const char *path, const char *successor, text *problem) {
+// `successor` (optional) is the draft that would take its place.
+static bool would_lose_rows(const char *path, FILE *successor, text *problem) {
+    FILE *const stream = fopen(path, "rb");
+    if (!stream) {
+        return false;
+    }
     numbering kept = {0};
-    if (successor) {
+    if (successor && fseek(successor, 0, SEEK_SET) == 0) {
         take_census(&(census){.kept = &kept}, successor);
+        fseek(successor, 0, SEEK_END);
     }
     census old = {.known = successor ? &kept : NULL};
-    if (!take_census(&old, path) && (old.has_header || starts_as_ours(path))) {
+    if (!take_census(&old, stream) && (old.has_header || starts_as_ours(stream))) {
         text_printf(problem, "%s has results, which would be lost. " ADVICE, path);
     } else if (old.count > 0) {
         text_printf(problem, "%s has %zu row%s that would be lost. " ADVICE, path, old.count,
                     old.count == 1 ? "" : "s");
     }
+    fclose(stream);
     numbering_free(&kept);
     return problem->length > 0;
 }
@@ -184,8 +186,8 @@ static exit_status check_rows(os_draft *draft, const char *path, text *problem) 
         errno = EFBIG; // for the reader
         return written(false, path, problem);
     }
-    return is_guarded(path) && would_lose_rows(path, draft->draft_path, problem) ? EXIT_BAD_INPUT
-                                                                                 : EXIT_OK;
+    return is_guarded(path) && would_lose_rows(path, draft->stream, problem) ? EXIT_BAD_INPUT
+                                                                             : EXIT_OK;
 }
 
 void output_write_rows(const char *path, bool (*fill)(FILE *stream, void *context), void *context) {

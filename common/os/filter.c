@@ -18,6 +18,12 @@ int os_filter(const char *const *arguments, const text *input, text *output, tex
         os_write_at(files[0], input->bytes, input->length, 0)) {
         status = run_on_files(arguments, files, patience_ns);
     }
+    // A program that failed for want of room for its output cannot have said so.
+    if (status > 0) {
+        const int64_t end = os_file_bytes(files[1]);
+        status = os_write_at(files[1], "", 1, end) ? status : OS_NOT_STARTED;
+        os_cut_back(files[1], end);
+    }
     if (status != OS_NOT_STARTED && !(add_file(output, files[1]) && add_file(errors, files[2]))) {
         status = OS_NOT_STARTED;
     }

@@ -74,7 +74,7 @@ bool os_draft_open(os_draft *draft, const char *path) {
     }
     fchmod(descriptor, exists ? old.st_mode & 0777 : new_file_mode());
     draft->draft_path = name.bytes;
-    draft->stream = fdopen(descriptor, "w");
+    draft->stream = fdopen(descriptor, "w+");
     return draft->stream != NULL;
 }
 

@@ -35,9 +35,9 @@ bool os_draft_open(os_draft *draft, const char *path) {
     const bool has_rights = GetFileSecurityA(real.bytes, DACL_SECURITY_INFORMATION, rights,
                                              sizeof rights, &rights_bytes);
     SECURITY_ATTRIBUTES same_rights = {sizeof same_rights, has_rights ? rights : NULL, FALSE};
-    HANDLE file = CreateFileA(name.bytes, GENERIC_WRITE | DELETE, SHARE_ALL, &same_rights,
-                              CREATE_NEW, 0, NULL);
-    *draft = (os_draft){stream_of(file, "wb"), real.bytes, name.bytes};
+    HANDLE file = CreateFileA(name.bytes, GENERIC_READ | GENERIC_WRITE | DELETE, SHARE_ALL,
+                              &same_rights, CREATE_NEW, 0, NULL);
+    *draft = (os_draft){stream_of(file, "w+b"), real.bytes, name.bytes};
     if (!draft->stream) {
         os_draft_discard(draft);
         return false;

@@ -289,12 +289,12 @@ static void pool_spread(measurement *m, const repeat_list *list) {
 
 size_t measurement_pool(measurement *m, arena *memory) {
     repeat_list list = list_repeats(m);
-    const repeat *newest = m->last_repeat;
+    const repeat *newest = NULL;
     for (size_t i = 0; i < list.count; i++) {
         m->failures += status_is_failure(list.items[i]->status);
-        newest = is_later(list.items[i], newest) ? list.items[i] : newest;
+        newest = !newest || is_later(list.items[i], newest) ? list.items[i] : newest;
     }
-    m->ends_skipped = newest->status == STATUS_SKIPPED;
+    m->ends_skipped = newest && newest->status == STATUS_SKIPPED;
     m->row.median_ns = pooled_timing(&list, MEDIAN);
     m->row.gb_per_s = pooled_bandwidth(&list);
     pool_figures(m, &list, memory);

@@ -30,6 +30,7 @@ OUTPUTS=(
     'prints||clsweep "${HOST[@]}"'
     'prints||clsweep "${HOST[@]}" --dry-run'
     'prints||clsweep devices'
+    'prints||clsweep --help'
     'prints||"${FILL[@]}" --emit-c'
     'prints||"${MEMSET[@]}" --variant blocked --emit-source'
 )
@@ -132,11 +133,10 @@ makes_folders() {
 }
 
 minds_the_size_limit() {
-    [[ $command != *reproduce* ]] || return 0
     [[ -n $name ]] && target=/dev/null || target=printed
     run bash -c "$(declare -p HOST FILL MEMSET IN DIR); ulimit -f 0; $command 2>&1 >$target"
     same "exit status $status" "exit status 3"
-    contains "$output" "clsweep"
+    contains "$output" "File too large"
     [[ -z $(find to -type f -size +0) ]]
 }
 

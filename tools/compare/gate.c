@@ -43,6 +43,32 @@ typedef struct {
     arena memory;
 } tally;
 
+static void load_known(numbering *known, const char *path) {
+    input in = {0};
+    string_list_add(&in.files, path);
+    dataset data = {0};
+    dataset_load(&data, &in, &(pooling){.per_setup = true});
+    for (size_t i = 0; i < data.count; i++) {
+        const result *const row = &data.items[i].row;
+        numbering_of(known, hash_string(0, row->device));
+        if (status_is_failure(row->status) || data.items[i].ends_skipped) {
+            const uint64_t point = result_point_hash(row) + !status_is_failure(row->status);
+            numbering_of(known, point);
+            numbering_of(known, hash_string(point, row->device));
+        }
+    }
+    dataset_free(&data);
+    input_free(&in);
+}
+
+// Whether the point failed, or else was skipped, on a device of this name or, if the file has none,
+// on any.
+static bool is_known_to_fail(const numbering *known, const result *row, bool by_skipping) {
+    const uint64_t point = result_point_hash(row) + by_skipping;
+    const bool has_device = numbering_find(known, hash_string(0, row->device)) != ABSENT;
+    return numbering_find(known, has_device ? hash_string(point, row->device) : point) != ABSENT;
+}
+
 static fate plain_fate(const comparison *c, const line *l, size_t g) {
     static const fate BY_VERDICT[VERDICT_COUNT] = {POINT_FEW_REPEATS, POINT_INCONCLUSIVE,
                                                    POINT_GOOD, POINT_GOOD, POINT_SLOWER};
@@ -66,7 +92,7 @@ static fate excuse(const tally *t, fate f, const result *row, const entry *e) {
     if (t->has_devices && is_host_row(row) && (f == POINT_SLOWER || f == POINT_INCONCLUSIVE)) {
         return f == POINT_SLOWER ? POINT_HOST_SLOWER : POINT_GOOD;
     }
-    const known_failures *const known = &t->settings->known;
+    const numbering *const known = &t->settings->known;
     const bool is_known = is_known_to_fail(known, row, false) ||
                           (is_skipped(e) && is_known_to_fail(known, row, true));
     return trips(t, f) && is_known ? POINT_KNOWN : f;
@@ -290,7 +316,7 @@ void gate_prepare(gate_settings *settings) {
     }
     if (settings->known_path) {
         output_protect(settings->known_path);
-        known_failures_load(&settings->known, settings->known_path);
+        load_known(&settings->known, settings->known_path);
     }
     if (xml) {
         output_check(xml);

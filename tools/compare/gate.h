@@ -1,14 +1,15 @@
 // Turns a comparison of identical points into an exit status, and into JUnit XML.
 #pragma once
 
-#include "compare/known.h"
 #include "compare/model.h"
 
 typedef struct {
     double fail_slower; // NAN unless it was given
     bool strict, show_hosts;
     const char *known_path, *junit_path; // optional
-    known_failures known;                // the owner frees it
+    // Hashes from that file: of a device's name, of a point that failed or was skipped, and of both
+    // together. The owner frees it.
+    numbering known;
 } gate_settings;
 
 bool gate_is_on(const gate_settings *settings);

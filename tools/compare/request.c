@@ -170,7 +170,7 @@ exit_status compare_answer(compare_request *r) {
 }
 
 void compare_free(compare_request *r) {
-    known_failures_free(&r->gate.known);
+    numbering_free(&r->gate.known);
     string_list_free(&r->settings.by);
     string_list_free(&r->style.columns);
     input_free(&r->in);

@@ -1,14 +1,8 @@
-#include "plot/choice.h"
+#include "plot/kinds.h"
 
 #include <stdlib.h>
 
 #include "dataset/point.h"
-#include "plot/curves.h"
-#include "plot/devices.h"
-#include "plot/heat.h"
-#include "plot/patterns.h"
-#include "plot/roofline.h"
-#include "plot/tuning.h"
 #include "survey/survey.h"
 
 static int by_point(const void *a, const void *b) {

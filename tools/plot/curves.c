@@ -1,4 +1,4 @@
-#include "plot/curves.h"
+#include "plot/kinds.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "plot/devices.h"
+#include "plot/kinds.h"
 
 #include <math.h>
 #include <stdlib.h>

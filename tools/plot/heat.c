@@ -1,4 +1,4 @@
-#include "plot/heat.h"
+#include "plot/kinds.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "plot/patterns.h"
+#include "plot/kinds.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -4,7 +4,7 @@
 #include "commands.h"
 #include "dataset/anonymous.h"
 #include "formats/output.h"
-#include "plot/choice.h"
+#include "plot/kinds.h"
 #include "survey/survey.h"
 #include "table/table.h"
 

@@ -1,4 +1,4 @@
-#include "plot/roofline.h"
+#include "plot/kinds.h"
 
 #include <math.h>
 

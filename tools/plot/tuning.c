@@ -1,4 +1,4 @@
-#include "plot/tuning.h"
+#include "plot/kinds.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -170,8 +170,8 @@ void add_tuning_pictures(gallery *g, const subject *s, selection benchmark,
         tries[group_of[i]] += benchmark.items[i]->row.status != STATUS_SKIPPED;
     }
     selection rivals = {allocate(benchmark.count, sizeof *rivals.items)};
-    for (size_t group = 0, drawn = 0; group < groups.count; group++) {
-        if (tries[group] < (declared->is_searched ? FEW_TRIES : MANY_TRIES)) {
+    for (size_t number = 0, drawn = 0; number < groups.count; number++) {
+        if (tries[number] < (declared->is_searched ? FEW_TRIES : MANY_TRIES)) {
             continue;
         }
         if (drawn++ == MOST_TUNINGS) {
@@ -181,7 +181,7 @@ void add_tuning_pictures(gallery *g, const subject *s, selection benchmark,
         }
         rivals.count = 0;
         for (size_t i = 0; i < benchmark.count; i++) {
-            if (group_of[i] == group && benchmark.items[i]->row.status != STATUS_SKIPPED) {
+            if (group_of[i] == number && benchmark.items[i]->row.status != STATUS_SKIPPED) {
                 rivals.items[rivals.count++] = benchmark.items[i];
             }
         }

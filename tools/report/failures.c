@@ -1,4 +1,4 @@
-#include "report/failures.h"
+#include "report/page.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/form.h"
+#include "report/page.h"
 
 extern const char report_css[];
 

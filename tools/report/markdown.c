@@ -3,15 +3,15 @@
 #include <string.h>
 
 #include "dataset/point.h"
-#include "report/form.h"
+#include "report/page.h"
 
 // A comment holds 65,536 characters. The rest is room for the last row, and for the user's words.
 enum { MOST_BYTES = 56000, MOST_CELL_WIDTH = 160 };
 
 static void add_escaped(text *out, const char *string, size_t most_width) {
-    text line = {0};
-    add_shortened(&line, string, most_width);
-    const char *const start = text_string(&line);
+    text flat = {0};
+    add_shortened(&flat, string, most_width);
+    const char *const start = text_string(&flat);
     for (const char *at = start; *at; at++) {
         const bool before_word = isalnum((unsigned char)at[1]);
         const bool inside_word = at > start && isalnum((unsigned char)at[-1]) && before_word;
@@ -25,7 +25,7 @@ static void add_escaped(text *out, const char *string, size_t most_width) {
             text_add(out, "&#8288;");
         }
     }
-    text_free(&line);
+    text_free(&flat);
 }
 
 static void add_paragraph(text *out, const char *words) {

@@ -4,8 +4,7 @@
 #include "commands.h"
 #include "dataset/anonymous.h"
 #include "formats/output.h"
-#include "report/reproducers.h"
-#include "report/sections.h"
+#include "report/page.h"
 #include "survey/survey.h"
 
 static const char *const EXAMPLES[] = {

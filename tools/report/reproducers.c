@@ -1,4 +1,4 @@
-#include "report/reproducers.h"
+#include "report/page.h"
 
 #include <errno.h>
 #include <stdlib.h>

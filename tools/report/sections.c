@@ -1,13 +1,11 @@
-#include "report/sections.h"
+#include "report/page.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "compare/views.h"
 #include "dataset/point.h"
-#include "plot/choice.h"
-#include "report/failures.h"
-#include "report/reproducers.h"
+#include "plot/kinds.h"
 #include "survey/survey.h"
 
 enum { MOST_STANDINGS = 12, MOST_IN_SUMMARY = 6, FLEET_DEVICES_IN_DETAIL = 2, NAME_WIDTH = 24 };
