@@ -147,6 +147,9 @@ static const grid DEFAULTS[] = {
     {CPU_ONLY | AS_IT_IS_ONLY,
      "blocked",
      {.data = "all", .store = "non-temporal", .width = "16", .unroll = "4", .local = "auto"}},
+    {CPU_ONLY | FULL_ONLY | AS_IT_IS_ONLY,
+     "blocked",
+     {.store = "non-temporal", .width = "16", .unroll = "1,16", .local = "auto,256"}},
 };
 
 const benchmark memset_benchmark = {

@@ -137,7 +137,7 @@ static const variant VARIANTS[] = {
 #define SIZES "4K..large*4,large"
 #define QUICK_SIZES "64K,4M,large"
 #define GPU_SHAPE .layout = "interleaved", .width = "4", .unroll = "1"
-
+#define CPU_STREAMING .store = "non-temporal", .layout = "blocked", .width = "16"
 #define CPU_SHAPE .layout = "blocked", .width = "16", .unroll = "4"
 
 static const grid DEFAULTS[] = {
@@ -162,7 +162,8 @@ static const grid DEFAULTS[] = {
     {CPU_ONLY | FULL_ONLY, "round-trip", {.memory = "pinned", CPU_SHAPE}},
     {CPU_ONLY | QUICK_ONLY, "device", {.size = QUICK_SIZES, CPU_SHAPE}},
     {CPU_ONLY | QUICK_ONLY, "round-trip", {.size = "64K,4M", .memory = "pageable", CPU_SHAPE}},
-    {CPU_ONLY | AS_IT_IS_ONLY, "device", {.store = "non-temporal", CPU_SHAPE, .local = "auto"}},
+    {CPU_ONLY | AS_IT_IS_ONLY, "device", {CPU_STREAMING, .unroll = "4", .local = "auto"}},
+    {CPU_ONLY | FULL_ONLY | AS_IT_IS_ONLY, "device", {CPU_STREAMING, .unroll = "1,16", .local = "auto,256"}},
 };
 
 const benchmark square_benchmark = {

@@ -1,7 +1,9 @@
-# peers.sh builds this where it runs. Building it with the tests keeps it under the same checks.
-add_executable(bare_launch peers/bare_launch.c)
-target_link_libraries(bare_launch PRIVATE OpenCL::OpenCL)
-set_target_properties(bare_launch PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+# peers.sh builds these where it runs. Building them with the tests keeps them under the same checks.
+foreach(peer IN ITEMS bare_launch store_probe)
+  add_executable(${peer} peers/${peer}.c)
+  target_link_libraries(${peer} PRIVATE OpenCL::OpenCL)
+  set_target_properties(${peer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+endforeach()
 
 # The slower driver of ab-rates.sh.
 add_library(slow_layer MODULE slow_layer.c)
