@@ -163,7 +163,9 @@ static const grid DEFAULTS[] = {
     {CPU_ONLY | QUICK_ONLY, "device", {.size = QUICK_SIZES, CPU_SHAPE}},
     {CPU_ONLY | QUICK_ONLY, "round-trip", {.size = "64K,4M", .memory = "pageable", CPU_SHAPE}},
     {CPU_ONLY | AS_IT_IS_ONLY, "device", {CPU_STREAMING, .unroll = "4", .local = "auto"}},
-    {CPU_ONLY | FULL_ONLY | AS_IT_IS_ONLY, "device", {CPU_STREAMING, .unroll = "1,16", .local = "auto,256"}},
+    {CPU_ONLY | FULL_ONLY | AS_IT_IS_ONLY,
+     "device",
+     {CPU_STREAMING, .unroll = "1,16", .local = "auto,256"}},
 };
 
 const benchmark square_benchmark = {

@@ -4,8 +4,8 @@
 #   scripts/peers.sh gpu|cpu FOLDER
 #
 # FOLDER gets suite.csv and each peer's output. clsweep must be on PATH. The peers are clpeak 2.1.2
-# or later, the CUDA runtime and cuBLAS (given nvcc and a GPU) and a bare launch loop (given cc); a missing one
-# is left out.
+# or later, the CUDA runtime and cuBLAS (given nvcc and a GPU) and, given cc, a bare launch loop
+# and a probe of a CPU's stores. A missing one is left out.
 # It measures the first device of the type, so on a machine with several GPUs show it only one.
 set -euo pipefail
 export LC_ALL=C
@@ -66,6 +66,8 @@ peak() {
     clsweep best "$out/suite.csv" --where "benchmark=$1" --where "variant=$2" --columns figure --no-header \
         2>/dev/null | highest
 }
+# line FILE NAME: that figure of the summary.
+line() { clsweep summary "$out/$1.csv" --format csv | awk -F, -v name="$2" '$2 == name {print $3; exit}'; }
 highest() { sort -n | tail -n 1; }
 median() { sort -n | awk '{all[NR] = $1} END {print all[int((NR + 1) / 2)]}'; }
 
@@ -108,6 +110,20 @@ if cc -O2 -o "$work/bare_launch" "$here/peers/bare_launch.c" -lOpenCL; then
     done
 fi
 
+# Likewise for a CPU's stores: each turn gives the best shape of each side.
+if [[ $type == cpu ]] && cc -O2 -o "$work/store_probe" "$here/peers/store_probe.c" -lOpenCL; then
+    bytes=$(field large_bytes)
+    ours=(-d "$device" -q --size "$bytes" --samples 7 --columns gb_per_s --no-header)
+    for _ in 1 2 3; do
+        "$work/store_probe" "$bytes" >"$out/store-probe.csv"
+        for kernel in set square; do
+            grep "^$kernel," "$out/store-probe.csv" | cut -d, -f2 | highest >>"$work/probe-$kernel"
+        done
+        clsweep memset --variant blocked "${ours[@]}" | highest >>"$work/our-set"
+        clsweep square --variant device "${ours[@]}" | highest >>"$work/our-square"
+    done
+fi
+
 printf '%s, %s\n' "$(field device)" "$(field driver)"
 printf '%s ok rows of %s in %s s; --quick in %s s\n\n' "$(awk -F, '$14 == "ok"' "$out/suite.csv" | wc -l)" \
     "$(($(wc -l <"$out/suite.csv") - 1))" "$suite_s" "$quick_s"
@@ -125,6 +141,10 @@ for variant in matrix-int8 matrix-fp8; do
     ratio "$variant / our matrix" "$(peak compute $variant)" "$(peak compute matrix)"
 done
 printf '\n%-52s %10s %10s %7s\n' 'GB/s, unless it says otherwise' ours other ratio
+for name in memory-read memory-write memory-copy; do
+    ratio "$name: --quick / the whole suite" "$(line quick $name)" "$(line suite $name)"
+done
+ratio "memory-read: --quick / clpeak's" "$(line quick memory-read)" "$(median <"$out/clpeak-reads")"
 ratio "local memory read / clpeak's" "$(peak localmem read)" "$(clpeak_best local_memory_bandwidth)"
 ratio "image read / clpeak's" "$(peak image read)" "$(clpeak_best image_memory_bandwidth)"
 ratio 'memset / cudaMemsetAsync' "$(best memset '.*')" "$(cuda memset)"
@@ -139,6 +159,10 @@ if [[ $type == gpu ]]; then
     ratio 'staged read / pageable read' "$(best transfer staged-read)" "$(best transfer read pageable)"
     ratio 'duplex / one direction' "$(pinned duplex)" "$(pinned 'write|read')"
 else
+    if [[ -f $work/our-set ]]; then
+        ratio "memset / the probe's best" "$(median <"$work/our-set")" "$(median <"$work/probe-set")"
+        ratio "square / the probe's best" "$(median <"$work/our-square")" "$(median <"$work/probe-square")"
+    fi
     ratio 'device square / host threads' "$(best square device)" "$(best square host-threads)"
     for kind in 'memset blocked' 'square device' 'stream copy' 'stream triad'; do
         read -ra words <<<"$kind"
