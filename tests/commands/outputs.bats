@@ -15,7 +15,7 @@ OUTPUTS=(
     'replaces|out.md|clsweep report "$IN" -o "$DIR/out.md"'
     'replaces|devices.svg|clsweep plot "$IN" other.csv --where benchmark=memset --dir "$DIR"'
     'replaces|fill-wrong.c|clsweep reproduce "$IN" --no-shrink --dir "$DIR"'
-    'replaces|out.xml|clsweep ab --b X=1 --max-repeats 3 -q --known "$IN" --junit "$DIR/out.xml" -- "${HOST[@]}"'
+    'replaces|out.xml|clsweep ab --b X=1 --max-repeats 3 -q --fail-slower 1e12 --known "$IN" --junit "$DIR/out.xml" -- "${HOST[@]}"'
     'adds|out.csv|clsweep ab --b X=1 --max-repeats 3 -q -o "$DIR/out.csv" -- "${HOST[@]}"'
     'adds|out.csv|clsweep "${HOST[@]}" -o "$DIR/out.csv"'
     'adds|raw.csv|clsweep "${HOST[@]}" --raw "$DIR/raw.csv"'
