@@ -40,6 +40,7 @@ include(cmake/Benchmarks.cmake)
 # Each folder may use those above it here.
 add_subdirectory(common)
 add_subdirectory(bench)
+add_subdirectory(case)
 add_subdirectory(tune)
 add_subdirectory(tools)
 include(cmake/Install.cmake)

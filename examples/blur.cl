@@ -1,8 +1,6 @@
 // A 3 x 3 box blur of a square image. Each work-group copies its pixels and their border into
 // local memory, in tiles of at most TILE x TILE, so any work-group shape gives the same picture.
-//
-//   clsweep-kernel blur.cl --global 4096x4096 --local all -D TILE=32 \
-//       --arg in:float:16M --arg out:float:16M --arg int:4096
+// blur.json sweeps it.
 
 #ifndef TILE
 #define TILE 32

@@ -1,11 +1,6 @@
 // Convolves an image with a square filter of 2 * RADIUS + 1 weights a side. The sampler decides
-// what lies beyond the edge. `plain` gives the right answer, and `strips` is the one to tune:
-//
-//   clsweep kernel convolve.cl --kernel strips --problem RADIUS=1,3 -D ROWS=1..8 \
-//       --global '1920x{ceil_div(1080,ROWS)}' --local 8..64x1..8 --round-up \
-//       --arg in:image:float4:1920x1080 --arg sampler:clamp-to-edge \
-//       --arg 'in:float:{(2*RADIUS+1)*(2*RADIUS+1)}' --arg out:image:float4:1920x1080 \
-//       --reference plain --reference-global 1920x1080 --tolerance 1e-5
+// what lies beyond the edge. `plain` gives the right answer, and `strips` is the one that
+// convolve.json tunes.
 
 #define SIDE (2 * RADIUS + 1)
 

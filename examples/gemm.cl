@@ -1,11 +1,5 @@
 // c = a * b for N x N matrices that are stored by rows. `plain` is the definition, and gives the
-// right answer. `tiled` is the one to tune:
-//
-//   clsweep kernel gemm.cl --kernel tiled --problem N=4096 \
-//       -D TX=8..32 -D TY=4..32 -D WX=1..8 -D WY=1..8 -D TK=4..32 -D PAD=0,4 \
-//       --require 'TX*TY >= 64 && TX*TY <= 256' --global '{N/WX}x{N/WY}' --local '{TX}x{TY}' \
-//       --arg 'in:float:{N*N}' --arg 'in:float:{N*N}' --arg 'out:float:{N*N}' \
-//       --reference plain --reference-global '{N}x{N}' --tolerance 1e-4 --flops '2*N*N*N' --search
+// right answer. `tiled` is the one that gemm.json tunes.
 //
 // A work-group of TX x TY work-items computes one block of c, and each of them WX x WY elements of
 // it. The group goes through a and b in slices of depth TK, which it keeps in local memory. N must

@@ -1,9 +1,5 @@
 // Two ways to add up N integers. Each work-group leaves one partial sum, so the output depends on
-// the shape and only its total can be checked. This command lets the two race:
-//
-//   clsweep kernel reduce.cl --kernel tree,atomic --problem N=64M -D PER=1..64 --local 64..256 \
-//       --global '{ceil_div(N,PER)}' --round-up --arg 'in:uint:{N}' \
-//       --arg 'sum:uint:{ceil_div(N,PER*local_x)}' --arg local:uint:group
+// the shape and only its total can be checked. reduce.json lets the two race.
 
 // The sum of this work-item's PER values. Neighbours read neighbouring ones.
 uint own_sum(global const uint *values) {

@@ -13,7 +13,7 @@ jobs=$(nproc)
 export CMAKE_GENERATOR=Ninja
 export OMP_WAIT_POLICY=passive # tests share the processors, so idle threads must not spin
 
-sources() { find bench cmake common scripts tests tools tune -type f "$@" | sort; }
+sources() { find bench case cmake common scripts tests tools tune -type f "$@" | sort; }
 
 configure() {
     cmake -S . -B "$1" -DCLSWEEP_TESTS=ON -DCLSWEEP_WERROR=ON "${@:2}" >/dev/null
@@ -130,7 +130,7 @@ for stage in "$@"; do
     *) echo "There is no stage called '$stage'." >&2 && exit 2 ;;
     esac
 done
-install_missing ninja-build bats miller python3-junitparser libcmocka-dev oclgrind mesa-opencl-icd gnuplot-nox parallel zsh \
+install_missing ninja-build bats miller python3-junitparser python3-jsonschema libcmocka-dev oclgrind mesa-opencl-icd gnuplot-nox parallel zsh \
     locales intel-opencl-icd clang-15 clang llvm libclang-rt-dev clang-format clang-tidy shellcheck git dpkg-dev file groff-base procps time
 configure build-test
 

@@ -1,219 +1,320 @@
-// The user's own kernel, over work-group shapes and -D values, with no host code to write.
-#include <inttypes.h>
+// The user's own kernels, over work-group shapes and -D values, with no host code to write. Each
+// case becomes a benchmark of its own.
+#include <stdlib.h>
+#include <string.h>
 
+#include "case/json.h"
+#include "formats/output.h"
 #include "tune/examination.h"
-#include "tune/hints.h"
+#include "tune/loading.h"
 #include "tune/planning.h"
+#include "tune/referee.h"
 #include "tune/replica.h"
+#include "tune/signature.h"
 #include "tune/spelling.h"
 
-static user_program program = {
-    .globals = {"global", .least = 1},
-    .locals = {"local", .is_local = true, .least = 1},
-    .offsets = {"global-offset"},
-    .reference_globals = {"reference-global", .least = 1},
-    .reference_locals = {"reference-local", .is_local = true, .least = 1},
-};
+_Static_assert((int)MOST_CHOICES <= (int)MOST_OWN_AXES, "each choice is an axis");
+_Static_assert((int)MOST_CASES <= (int)MOST_BENCHMARKS, "each case is a benchmark");
 
-static void plan_point(plan *out) {
-    const kernel_case c = case_of(&program, &out->p);
-    case_add_params(&program, &c, &out->params);
-    case_add_arguments(&program, &c, &out->arguments);
-    plan_case(out, &program, c);
+typedef struct {
+    benchmark base;
+    const kernel_case *of;
+    case_signature signature;
+    int answers_file;
+    axis axes[MOST_CHOICES + 1];
+    variant variants[MOST_KERNELS + 2]; // the reference, and each kernel
+} case_benchmark;
+
+static const case_benchmark *owner_of(const plan *planned) {
+    return (const case_benchmark *)planned->benchmark;
 }
 
-typedef union {
+static instance instance_for(const plan *planned) {
+    return instance_of(owner_of(planned)->of, planned->p.variant, planned->p.own);
+}
+
+// ---- A point's steps
+
+typedef struct {
     examination examined;
     replica rehearsed;
 } kernel_state;
 
 static void setup(trial *t, void *state) {
+    kernel_state *const self = state;
+    const instance which = instance_for(t->planned);
     if (scope_trace(&t->cl)) {
-        replica_begin(state, t, &program);
+        replica_begin(&self->rehearsed, t, &which);
     } else {
-        examination_begin(state, t, &program);
+        examination_begin(&self->examined, t, &which, owner_of(t->planned)->answers_file);
     }
 }
 
 static void poison(trial *t, void *state) {
+    kernel_state *const self = state;
     if (scope_trace(&t->cl)) {
-        binding_poison(&((replica *)state)->bound, t, USER_POISON);
+        binding_poison(&self->rehearsed.bound, t, USER_POISON);
     } else {
-        examination_prepare(state, t);
+        examination_prepare(&self->examined, t);
     }
 }
 
 // A program poisons only the runs that it checks, and must restore before all of them.
 static void restore(trial *t, void *state) {
     if (scope_trace(&t->cl)) {
-        binding_restore(&((replica *)state)->bound, t);
+        binding_restore(&((kernel_state *)state)->rehearsed.bound, t);
     }
+}
+
+static void launch(trial *t, void *state) {
+    const kernel_state *const self = state;
+    binding_launch(scope_trace(&t->cl) ? &self->rehearsed.bound : &self->examined.bound, t);
 }
 
 static void verify(trial *t, void *state) {
+    kernel_state *const self = state;
     if (scope_trace(&t->cl)) {
-        replica_check(state, t);
+        replica_check(&self->rehearsed, t);
     } else {
-        examination_check(state, t);
+        examination_check(&self->examined, t);
     }
 }
 
-// One for the reference and for each kernel, which gives it its name.
-static variant variants[MOST_KERNELS + 2] = {{"kernel"}};
+static void audit(trial *t, void *state) {
+    if (!scope_trace(&t->cl)) {
+        examination_end(&((kernel_state *)state)->examined, t);
+    }
+}
 
-static void name_variants(void) {
-    variant next = {.setup = setup,
-                    .run = trial_launch,
-                    .before_sample = restore,
-                    .poison = poison,
-                    .verify = verify};
-    next.unit = program.flops.typed ? UNIT_GFLOP_PER_S
-                : program.ops.typed ? UNIT_GOP_PER_S
-                                    : UNIT_GB_PER_S;
-    variant *const raced = variants + (program.reference != NULL);
-    variants[0] = next;
-    variants[0].name = program.reference;
-    variants[0].is_reference = true;
-    for (size_t i = 0; i < program.kernels.count; i++) {
-        raced[i] = next;
-        raced[i].name = program.kernels.items[i];
-        if (program.reference && choice_index(program.reference, raced[i].name) == 0) {
-            variants[0].name = "reference";
+// ---- The descriptor of one case
+
+static void plan_point(plan *out) {
+    const instance which = instance_for(out);
+    instance_add_params(&which, hash_of_work(&which, &owner_of(out)->signature), &out->params);
+    instance_add_arguments(&which, &out->arguments);
+    plan_instance(out, which);
+}
+
+// Launches go by their kernels: "parts+total", or "first+...+last".
+static const char *name_of(const routine *r) {
+    text name = {0};
+    for (size_t i = 0; i < r->count; i++) {
+        if (r->count <= 3 || i < 2 || i == r->count - 1) {
+            text_join(&name, "+", r->count > 3 && i == 1 ? "..." : r->launches[i].kernels.items[0]);
+        }
+    }
+    return name.bytes;
+}
+
+static void name_variants(case_benchmark *b) {
+    const kernel_case *const c = b->of;
+    const variant steps = {.setup = setup,
+                           .run = launch,
+                           .before_sample = restore,
+                           .poison = poison,
+                           .verify = verify,
+                           .audit = audit,
+                           .unit = c->flops.typed ? UNIT_GFLOP_PER_S
+                                   : c->ops.typed ? UNIT_GOP_PER_S
+                                                  : UNIT_GB_PER_S};
+    const string_list *const raced = &c->tuned.launches->kernels;
+    variant *next = b->variants + (c->reference.count > 0);
+    for (size_t i = 0; i < raced->count; i++, next++) {
+        *next = steps;
+        next->name = c->tuned.count > 1 ? name_of(&c->tuned) : raced->items[i];
+    }
+    if (c->reference.count > 0) {
+        b->variants[0] = steps;
+        b->variants[0].is_reference = true;
+        b->variants[0].name = name_of(&c->reference);
+    }
+    for (variant *v = b->variants + 1; c->reference.count > 0 && v->name; v++) {
+        if (strcmp(v->name, b->variants[0].name) == 0) {
+            free((char *)b->variants[0].name);
+            b->variants[0].name = "reference";
+            break;
         }
     }
 }
 
-static bool configure(sweep_request *request, const string_list *operands, text *problem) {
-    if (operands->count != 1) {
-        text_add(problem, operands->count == 0
-                              ? "name a .cl file. `clsweep-kernel --help` has examples."
-                              : "name one .cl file. Each argument needs its own --arg, and a LIST "
-                                "with spaces needs quotes.");
-        return false;
+// Macros change slowest, so that one build serves every shape.
+static void lay_out_axes(case_benchmark *b) {
+    const kernel_case *const c = b->of;
+    for (size_t i = 0; i < c->macros.count; i++) {
+        const macro *const m = &c->macros.items[i];
+        b->axes[i] =
+            (axis){.name = m->label, .values = &m->values, .states_problem = m->states_problem};
     }
-    if (!user_program_load(&program, operands->items[0], request, problem)) {
-        return false;
+    for (size_t i = 0; i < 2 * c->tuned.count; i++) {
+        const shape_list *const list = routine_shapes(&c->tuned, i);
+        if (list->choice != SIZE_MAX) {
+            text label = {0};
+            add_shape_label(&label, list->is_local, i / 2);
+            b->axes[list->choice] = (axis){.name = label.bytes,
+                                           .values = &list->spellings,
+                                           .states_problem = i == 0 && c->global_states_problem};
+        }
     }
-    name_variants();
-    if (!request->in_worker) {
-        warn_of_mixed_shapes(&program);
-    }
-    return true;
 }
 
-static bool admits(const point *p, const device_info *device) {
-    return case_is_wanted(&program, p, device);
+// ---- The command line
+
+static case_options given;
+static bool emits_case;
+
+enum { MOST_SHAPES_SHOWN = 8 };
+
+static bool has_dimensions(const shape_list *list, int dimensions) {
+    bool found = false;
+    for (size_t i = 0; i < list->spellings.count; i++) {
+        found |= list->items[i].fixed.dimensions == dimensions;
+    }
+    return found;
+}
+
+// Warns if the list has a shape whose dimensions none of `others` has.
+static void warn_of_strays(const shape_list *list, const shape_list *others) {
+    text read = {0};
+    const char *stray = NULL;
+    for (size_t i = 0; i < list->named; i++) {
+        const int dimensions = list->items[i].fixed.dimensions;
+        if (!stray && dimensions > 0 && !has_dimensions(others, dimensions)) {
+            stray = list->spellings.items[i];
+        }
+        if (i <= MOST_SHAPES_SHOWN) {
+            text_join(&read, " | ", i < MOST_SHAPES_SHOWN ? list->spellings.items[i] : "...");
+        }
+    }
+    if (stray) {
+        complain("warning: --%s was read as %zu shape%s: %s. No --%s has the dimensions of %s. A "
+                 "comma separates whole shapes, as in 32x1,64x2, and 32..64x1..2 gives every pair.",
+                 list->is_local ? "local" : "global", list->named, list->named == 1 ? "" : "s",
+                 read.bytes, others->is_local ? "local" : "global", stray);
+    }
+    text_free(&read);
+}
+
+static void warn_of_mixed_shapes(const case_launch *l) {
+    warn_of_strays(&l->locals, &l->globals);
+    if (l->globals.named > 1 && !has_dimensions(&l->locals, 0)) {
+        warn_of_strays(&l->globals, &l->locals);
+    }
+}
+
+static _Noreturn void emit_case(const case_list *cases) {
+    text json = {0};
+    text problem = {0};
+    if (cases->count > 1) {
+        die(EXIT_BAD_INPUT, "--emit-case prints one case, and %zu were named", cases->count);
+    }
+    if (!description_to_json(&cases->items->said, &json, &problem)) {
+        die(EXIT_BAD_INPUT, "%s", problem.bytes);
+    }
+    output_write("-", &json);
+    text_free(&json);
+    exit(EXIT_OK);
+}
+
+extern const benchmark kernel_benchmark;
+
+static const benchmark *const *make(sweep_request *request, const string_list *operands,
+                                    text *problem) {
+    static case_list cases;
+    static const benchmark *made[MOST_CASES + 1];
+    if (!cases_load(&cases, operands, &given, request, problem)) {
+        return NULL;
+    }
+    if (emits_case) {
+        emit_case(&cases);
+    }
+    for (size_t i = 0; i < cases.count; i++) {
+        case_benchmark *const b = allocate(1, sizeof *b);
+        *b = (case_benchmark){.base = kernel_benchmark,
+                              .of = &cases.items[i],
+                              .signature = case_sign(&cases.items[i]),
+                              .answers_file = cases.answers_file};
+        b->base.axes = b->axes;
+        b->base.variants = b->variants;
+        name_variants(b);
+        lay_out_axes(b);
+        made[i] = &b->base;
+        if (!request->in_worker) {
+            warn_of_mixed_shapes(b->of->tuned.launches);
+        }
+    }
+    return made;
+}
+
+static bool admits(const benchmark *b, const point *p, const device_info *device) {
+    return instance_is_wanted(
+        ((const case_benchmark *)b)->of, p->variant, p->own,
+        (group_limits){.total = device->max_local, .sides = device->max_local_per_dimension});
 }
 
 static void add_program(const plan *planned, text *source, text *options) {
-    const kernel_case c = case_of(&program, &planned->p);
-    text_add(source, text_string(&c.source->named));
-    case_add_build_options(&program, &c, true, options);
+    const instance which = instance_for(planned);
+    instance_add_program(&which, false, source, options);
 }
 
 static void add_choices(const plan *planned, text *out) {
-    const kernel_case c = case_of(&program, &planned->p);
-    case_add_choices(&program, &c, out);
+    const instance which = instance_for(planned);
+    instance_add_choices(&which, out);
 }
 
-static bool update_params(const result *old_row, text *params) {
-    return update_old_params(&program, old_row, params);
+static referee *appoint(const sweep *of) {
+    return referee_for(((const case_benchmark *)of->benchmark)->of, of);
 }
 
-static void hint(const findings *found, text *out) {
-    if (found->count > 0) {
-        add_hints(&program, found, out);
+static bool option_setting(const option *self, const char *value, text *problem) {
+    (void)problem;
+    description_add_option(&given.options, case_key_named(self->name, false), value);
+    return true;
+}
+
+static const option *list_options(void) {
+    static option options[MOST_CASE_OPTIONS + 3];
+    option *next = options;
+    for (const case_key *key = CASE_KEYS; key->help; key++) {
+        *next++ = (option){.name = key->name,
+                           .letter = key->letter,
+                           .value_name = key->value_name,
+                           .help = key->help,
+                           .parse = option_setting,
+                           .of_point = key->field != FIELD_SAVE_OUTPUTS,
+                           .choices = key->field == FIELD_LOCAL       ? "auto all divisors"
+                                      : key->field == FIELD_TOLERANCE ? "bits rounding"
+                                                                      : NULL};
     }
+    *next++ = (option){.name = "only",
+                       .parse = option_flag,
+                       .target = &given.last_only,
+                       .help = "Where a macro, --kernel, --global or --local is given twice, keep "
+                               "only the last LIST."};
+    *next = (option){.name = "emit-case",
+                     .parse = option_flag,
+                     .target = &emits_case,
+                     .help = "Print this command line as a case file, and run nothing."};
+    return options;
 }
 
-static bool option_shapes(const option *self, const char *value, text *problem) {
-    return shapes_add(self->target, value, problem);
-}
-
-static bool option_macro(const option *self, const char *value, text *problem) {
-    return macros_add(self->target, value, false, problem);
-}
-
-static bool option_problem(const option *self, const char *value, text *problem) {
-    return macros_add(self->target, value, true, problem);
-}
-
-// A size such as 1.5G is no expression, and has one spelling in a row whichever was typed.
-static bool option_amount(const option *self, const char *value, text *problem) {
-    typed_formula *const out = self->target;
-    int64_t amount = 1;
-    text digits = {0};
-    if (number_parse(value, &amount)) {
-        text_printf(&digits, "%" PRId64, amount);
-    }
-    out->typed = digits.bytes ? digits.bytes : value;
-    text_add(problem, "an amount above 0, such as 128M or '2*N*N'");
-    return !digits.bytes || amount > 0;
-}
-
-static const option OPTIONS[] = {
-    {"kernel", 0, "LIST", "The kernels to run, which then race. Default: the file's only one.",
-     option_words, &program.kernels},
-    {"global", 0, "LIST", "Work-items, in 1 to 3 dimensions: 1M, 4096x4096, '{N/WX}x{N}'.",
-     option_shapes, &program.globals},
-    {"local", 0, "LIST",
-     "Work-group shapes: 16x16, 8..64x4, '{TX}x{TY}'. `auto` lets the driver choose; `all` is "
-     "every "
-     "shape of powers of two that fits. Default: auto,all.",
-     option_shapes, &program.locals, "auto all"},
-    {"round-up", 0, NULL, "Round each side of the global size up to a multiple of the local size.",
-     option_flag, &program.round_up},
-    {"global-offset", 0, "SHAPE", "The first global ID of each dimension.", option_shapes,
-     &program.offsets},
-    {"define", 'D', "NAME=LIST", "A macro to sweep, which says how to compute. Each is an axis.",
-     option_macro, &program.macros},
-    {"problem", 0, "NAME=LIST",
-     "A macro that says what to compute. Each combination has its own right answer and its own "
-     "winner.",
-     option_problem, &program.macros},
-    {"require", 0, "EXPR", "Leave out the combinations for which this is false. May repeat.",
-     option_each, &program.typed_requirements},
-    {"arg", 0, "ARGUMENT", "The kernel's next argument.", option_each, &program.typed_arguments},
-    {"reference", 0, "[FILE:]KERNEL",
-     "Takes the same arguments and gives the right answer. It is built with the first value of "
-     "each -D.",
-     option_string, &program.typed_reference},
-    {"reference-global", 0, "SHAPE", "The reference's work-items. Default: as the first point.",
-     option_shapes, &program.reference_globals},
-    {"reference-local", 0, "SHAPE",
-     "Its work-group. Default: auto after --reference-global, and else as the first point.",
-     option_shapes, &program.reference_locals},
-    {"against", 0, "POINT",
-     "Hold the outputs against this point, which gets no row: 'local=64 TILE=8'. A row's command "
-     "has it.",
-     option_string, &program.against.typed},
-    {"tolerance", 0, "T", "Let floats differ by T times their size, or by T below 1. Default: 0.",
-     option_real, &program.tolerance},
-    {"save-outputs", 0, "FOLDER",
-     "Save the right outputs as .npy files, and those of the first wrong point.", option_string,
-     &program.save_folder},
-    {"flops", 0, "EXPR", "Floating-point operations in one run. The figure is then GFLOP/s.",
-     option_amount, &program.flops},
-    {"ops", 0, "EXPR", "Other operations in one run. The figure is then GOP/s.", option_amount,
-     &program.ops},
-    {"bytes-moved", 0, "EXPR", "For gb_per_s. Default: each buffer once, and inout twice.",
-     option_amount, &program.bytes_moved},
-    {"build-options", 0, "TEXT", "For the OpenCL compiler.", option_string, &program.build_options},
-    {0},
-};
+static const tuning_hook HOOK = {.list_options = list_options,
+                                 .make = make,
+                                 .admits = admits,
+                                 .add_program = add_program,
+                                 .add_choices = add_choices,
+                                 .appoint = appoint};
 
 static const char *const EXAMPLES[] = {
     "clsweep-kernel saxpy.cl --global 16M --arg float:2 --arg in:float:16M --arg inout:float:16M",
     "Every local size of a one-dimensional kernel.",
-    "clsweep-kernel blur.cl --global 4096x4096 --local 16x16,32x8 -D TILE=32,64 --arg in:float:16M "
-    "--arg out:float:16M --arg int:4096",
-    "Two shapes with two values of a macro.",
-    "clsweep-kernel gemm.cl --kernel tiled --problem N=1024 -D TX=8..32 -D TY=4..32 -D WX=1..8 "
-    "--require 'TX*TY <= 256' --global '{N/WX}x{N}' --local '{TX}x{TY}' --arg 'in:float:{N*N}' "
-    "--arg "
-    "'in:float:{N*N}' --arg 'out:float:{N*N}' --reference plain --reference-global '{N}x{N}' "
-    "--tolerance 1e-4 --flops '2*N*N*N'",
-    "A tiled matrix product in GFLOP/s, held against a plain one.",
+    "clsweep-kernel blur.json --local 16x16,32x8 -D TILE=32,64",
+    "A case file, at two shapes and two values of a macro.",
+    "clsweep-kernel saxpy.cl ... --emit-case >saxpy.json",
+    "Keep a command line as a case file.",
+    "clsweep-kernel gemm.json --search -o gemm.csv",
+    "Look for the fastest point of a case file.",
+    "clsweep-kernel cases/ --local all",
+    "Every case in a folder, each at every local size.",
     NULL,
 };
 
@@ -223,7 +324,7 @@ const benchmark kernel_benchmark = {
     NAMED_BY_THE_BUILD,
     .examples = EXAMPLES,
     .description =
-        "An ARGUMENT is one of these, with a TYPE such as int, uchar or float4:\n"
+        "An ARGUMENT is one of these, with a TYPE such as int, float4 or struct(int,char):\n"
         "    in:TYPE:COUNT[:DATA]           input, random by default\n"
         "    out:TYPE:COUNT[:DATA]          output, and what it should be\n"
         "    inout:TYPE:COUNT[:DATA[:DATA]] both; restored between samples\n"
@@ -234,26 +335,21 @@ const benchmark kernel_benchmark = {
         "    in:image:TYPE:WxH[xD][:DATA]   also out:, and normimage for UNORM or SNORM\n"
         "    sampler[:WORDS]                such as clamp-to-edge,linear,normalized\n"
         "    TYPE:VALUE                     such as int:-1 or float4:1,2,3,4\n"
-        "    struct:TYPE:VALUE,...          also packed:..., and struct:@FILE\n\n"
+        "    struct:TYPE:VALUE,...          also packed:..., struct:@FILE and bytes:HEX\n"
+        "    NAME  NAME+BYTES  null         a --buffer, its sub-buffer, or no buffer\n\n"
         "DATA is zeros, count, random=LOW..HIGH, values that repeat, or @FILE. COUNT may be "
         "`global`, or `group` for local memory: one element a work-item.\n\n"
         "An EXPR has C's integer operators, min, max and ceil_div, the macros, and local_x, "
         "local_y "
         "and local_z. In a shape or an ARGUMENT it stands between braces.\n\n"
-        "An output with no DATA is held against the reference, or else against the first point of "
-        "its problem, which itself is noted `unverified`.",
-    .operands = "FILE.cl",
-    .options = OPTIONS,
-    .axes = program.axes,
-    .variants = variants,
+        "An output with no DATA is held against the reference. Without one, a problem has a winner "
+        "only if most of its points agree with the first, which is noted `unverified`.\n\n"
+        "A case file is JSON, with a key for each of these options, and can have several launches. "
+        "An option replaces the file's key.",
+    .operands = "FILE.cl... | CASE.json... | FOLDER",
+    .variants = (const variant[]){{.name = "kernel"}, {0}},
     GRIDS(DEFAULTS),
-    .variants_race = true,
     .state_bytes = sizeof(kernel_state),
-    .configure = configure,
-    .admits = admits,
     .plan = plan_point,
-    .program = add_program,
-    .add_choices = add_choices,
-    .add_hints = hint,
-    .update_params = update_params,
+    .tuning = &HOOK,
 };

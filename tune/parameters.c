@@ -35,21 +35,30 @@ static bool is_image(const parameter *p) {
 }
 
 static bool is_by_value(const argument *a) {
-    return a->role == ROLE_VALUE || a->role == ROLE_STRUCT;
+    return a && (a->role == ROLE_VALUE || a->role == ROLE_STRUCT);
 }
 
 static bool is_same_but_for_sign(const scalar_type *a, const scalar_type *b) {
     return a->bytes == b->bytes && (a->kind == KIND_REAL) == (b->kind == KIND_REAL);
 }
 
-static bool matches(const parameter *p, const argument *a) {
+static bool is_pointer(const parameter *p) {
+    return !is_image(p) &&
+           (p->space == CL_KERNEL_ARG_ADDRESS_GLOBAL || p->space == CL_KERNEL_ARG_ADDRESS_CONSTANT);
+}
+
+static bool matches(const parameter *p, const argument *a, bool is_one_of_several) {
+    if (!a) {
+        return is_pointer(p);
+    }
+    const bool may_only_read = a->role == ROLE_IN || is_one_of_several;
     if (is_image(p) || argument_is_image(a)) {
         const bool other_kind =
             strncmp(p->type, "image", 5) == 0 &&
             strcmp(p->type, a->image.dimensions == 2 ? "image2d_t" : "image3d_t") != 0;
         return is_image(p) && argument_is_image(a) && !other_kind &&
-               p->access != (a->role == ROLE_IN ? CL_KERNEL_ARG_ACCESS_WRITE_ONLY
-                                                : CL_KERNEL_ARG_ACCESS_READ_ONLY);
+               (p->access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY || a->role != ROLE_IN) &&
+               (p->access != CL_KERNEL_ARG_ACCESS_READ_ONLY || may_only_read);
     }
     if (a->role == ROLE_SAMPLER) {
         return p->space == CL_KERNEL_ARG_ADDRESS_PRIVATE && !p->is_plain;
@@ -59,9 +68,10 @@ static bool matches(const parameter *p, const argument *a) {
             ? p->space == CL_KERNEL_ARG_ADDRESS_PRIVATE && strcmp(p->type, "sampler_t") != 0
         : a->role == ROLE_LOCAL
             ? p->space == CL_KERNEL_ARG_ADDRESS_LOCAL
-            : p->space == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
-                  (p->space == CL_KERNEL_ARG_ADDRESS_CONSTANT && a->role == ROLE_IN);
-    return right_space && (!p->is_plain || a->role == ROLE_STRUCT ||
+            : is_pointer(p) && (p->space == CL_KERNEL_ARG_ADDRESS_GLOBAL || may_only_read);
+    // As in C, a pointer to bytes may point to anything.
+    const bool takes_any = !p->is_plain || (!is_by_value(a) && p->element.scalar->bytes == 1);
+    return right_space && (takes_any || a->role == ROLE_STRUCT || a->layout.is_struct ||
                            is_same_but_for_sign(p->element.scalar, a->type.scalar));
 }
 
@@ -89,18 +99,18 @@ static bool driver_vouches(cl_kernel k, cl_uint index, size_t bytes) {
 }
 
 // Only the compiler knows the size of a struct or a typedef, so a kernel is added that tells it.
-static void ask_compiler(scope *s, const kernel_case *c, const char *options,
-                         const char *statements, cl_uint sizes[MOST_ARGUMENTS]) {
+static void ask_compiler(scope *s, const kernel_call *call, const char *statements,
+                         cl_uint sizes[MOST_ARGUMENTS]) {
     text code = {0};
     text_printf(&code, "%s\n\n__kernel void clsweep_sizes(__global uint *clsweep_out) {\n%s}\n",
-                text_string(&c->source->named), statements);
+                call->source, statements);
     const int64_t build_ns = s->build_ns;
     kernel teller =
-        kernel_build(s, code.bytes, options, "clsweep_sizes", (work_shape){1, {1}, {1}});
+        kernel_build(s, code.bytes, call->options, "clsweep_sizes", (work_shape){1, {1}, {1}});
     s->build_ns = build_ns;
     buffer *const told = buffer_create(s, MEMORY_DEVICE, MOST_ARGUMENTS * sizeof *sizes, NULL);
     contents_send(s, whole(told), sizes);
-    kernel_add_buffer(s, &teller, span_in_sub_buffer(s, whole(told)).buffer);
+    kernel_add_buffer(s, &teller, buffer_part(s, whole(told)));
     cl_event ran = NULL;
     kernel_launch(s, &teller, &ran);
     scope_await(s, &ran);
@@ -109,64 +119,71 @@ static void ask_compiler(scope *s, const kernel_case *c, const char *options,
     text_free(&code);
 }
 
-static void check_sizes(scope *s, const kernel *k, const kernel_case *c, const char *options,
-                        const argument *arguments, cl_uint count, const char *declaration) {
+static void check_sizes(scope *s, const kernel_call *call, const char *declaration) {
+    cl_kernel k = call->built->handle;
     cl_uint sizes[MOST_ARGUMENTS] = {0};
     text statements = {0};
-    for (cl_uint i = 0; i < count && scope_ok(s); i++) {
-        const argument *const a = &arguments[i];
-        const parameter p = is_by_value(a) ? parameter_at(k->handle, i) : (parameter){0};
-        if (p.known && !p.is_plain && !driver_vouches(k->handle, i, (size_t)a->bytes)) {
+    for (cl_uint i = 0; i < call->count && scope_ok(s); i++) {
+        const argument *const a = call->arguments[i];
+        if (!is_by_value(a)) {
+            continue;
+        }
+        const parameter p = parameter_at(k, i);
+        if (p.known && !p.is_plain && !driver_vouches(k, i, (size_t)a->bytes)) {
             text_printf(&statements, "    clsweep_out[%u] = sizeof(%s);\n", i, p.type);
         } else {
             sizes[i] = (cl_uint)(p.is_plain ? element_bytes(p.element) : a->bytes);
         }
     }
     if (statements.length > 0) {
-        ask_compiler(s, c, options, statements.bytes, sizes);
+        ask_compiler(s, call, statements.bytes, sizes);
     }
     text_free(&statements);
-    for (cl_uint i = 0; i < count && scope_ok(s); i++) {
-        if (is_by_value(&arguments[i]) && sizes[i] != arguments[i].bytes) {
+    for (cl_uint i = 0; i < call->count && scope_ok(s); i++) {
+        const argument *const a = call->arguments[i];
+        if (is_by_value(a) && sizes[i] != a->bytes) {
             scope_fail(s, FAILURE_ARGUMENTS,
                        "--arg %.100s does not match argument %u: it has %" PRId64
                        " bytes, and %u are needed by %s",
-                       arguments[i].typed, i + 1, arguments[i].bytes, sizes[i], declaration);
+                       a->title, i + 1, a->bytes, sizes[i], declaration);
             s->failure.nothing_ran = true;
         }
     }
 }
 
-void parameters_check(scope *s, const kernel *k, const kernel_case *c, const char *options,
-                      argument *arguments, size_t count) {
+void parameters_check(scope *s, const kernel_call *call) {
+    cl_kernel k = call->built->handle;
     cl_uint declared = 0;
-    if (!CHECK(s, clGetKernelInfo, k->handle, CL_KERNEL_NUM_ARGS, sizeof declared, &declared,
-               NULL)) {
+    if (!CHECK(s, clGetKernelInfo, k, CL_KERNEL_NUM_ARGS, sizeof declared, &declared, NULL)) {
         return;
     }
     text declaration = {0};
-    text_printf(&declaration, "%s(", c->kernel);
+    text_printf(&declaration, "%s(", call->name);
     cl_uint first_mismatch = declared;
     for (cl_uint i = 0; i < declared; i++) {
-        const parameter p = parameter_at(k->handle, i);
+        const parameter p = parameter_at(k, i);
+        argument *const a = i < call->count ? call->arguments[i] : NULL;
         text_add(&declaration, i > 0 ? ", " : "");
         add_declaration(&declaration, &p);
-        if (i < MIN(first_mismatch, count) && p.known && !matches(&p, &arguments[i])) {
+        if (i < MIN(first_mismatch, call->count) && p.known &&
+            !matches(&p, a, call->is_one_of_several)) {
             first_mismatch = i;
         }
-        if (i < count && p.is_plain && p.element.lanes == 3) {
-            arguments[i].has_idle_lanes = true;
+        if (a && argument_is_memory(a) && !a->layout.is_struct && p.is_plain &&
+            p.element.lanes == 3 && p.element.scalar->bytes == a->type.scalar->bytes) {
+            a->layout = layout_of((element_type){.scalar = a->type.scalar, .lanes = 3});
         }
     }
     text_add(&declaration, ")");
-    if (declared != count) {
+    if (declared != call->count) {
         scope_fail(s, FAILURE_ARGUMENTS, "%s takes %u arguments, and --arg gives %zu",
-                   declaration.bytes, declared, count);
+                   declaration.bytes, declared, call->count);
     } else if (first_mismatch < declared) {
+        const argument *const a = call->arguments[first_mismatch];
         scope_fail(s, FAILURE_ARGUMENTS, "--arg %.200s does not match argument %u of %s",
-                   arguments[first_mismatch].typed, first_mismatch + 1, declaration.bytes);
+                   a ? a->title : "null", first_mismatch + 1, declaration.bytes);
     }
     s->failure.nothing_ran = !scope_ok(s);
-    check_sizes(s, k, c, options, arguments, declared, declaration.bytes);
+    check_sizes(s, call, declaration.bytes);
     text_free(&declaration);
 }

@@ -1,7 +1,7 @@
-// What a case needs and moves, or why it cannot run.
+// What a point needs and moves, or why it cannot run.
 #pragma once
 
+#include "case/instance.h"
 #include "sweep/plan.h"
-#include "tune/cases.h"
 
-void plan_case(plan *out, const user_program *program, kernel_case c);
+void plan_instance(plan *out, instance which);

@@ -1,6 +1,6 @@
 // The steps of a user's kernel in a rehearsal (measure/rehearsal.h). The program holds the outputs
-// against what --arg expects, else against the reference, which it runs first, and else against
-// its own first run.
+// against what they expect, else against the reference, which it runs first, and else against its
+// own first run.
 #pragma once
 
 #include "tune/binding.h"
@@ -9,8 +9,8 @@
 typedef struct {
     binding bound, standard;
     bool has_standard;
-    region right[MOST_ARGUMENTS]; // the host's copy of each output's right answer
+    region *right; // for each operand, the host's copy of its right answer
 } replica;
 
-void replica_begin(replica *self, trial *t, const user_program *program);
+void replica_begin(replica *self, trial *t, const instance *which);
 void replica_check(const replica *self, trial *t);

@@ -4,5 +4,6 @@
 #include "tune/binding.h"
 
 // Writes FOLDER/[PROBLEM-]TITLE-ARGUMENT.npy for each of `outputs` that has data, where ARGUMENT
-// counts from 1. A failure is shown, and is an error unless the trial has failed already.
+// is its name, or else counts from 1. A failure is shown, and is an error unless the trial has
+// failed already.
 void save_outputs(const binding *b, trial *t, const snapshot *outputs, const char *title);

@@ -4,10 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "patterns/pattern.h"
-
-enum { BLOCK_SCALARS = 1024, WORTH_THREADS_SCALARS = 1 << 19 };
-
 // Each point takes several snapshots of each output, and fresh pages cost more than all that is
 // done with them. So freed memory waits here for the next snapshot of its size.
 #define LEAST_SPARE_BYTES MIB
@@ -44,175 +40,184 @@ static void give_back_memory(unsigned char *data, int64_t bytes) {
     spares[0].bytes = bytes;
 }
 
-snapshot snapshot_make(const scalar_type *type, int64_t bytes, bool has_idle_lanes) {
-    return (snapshot){type, bytes / type->bytes, has_idle_lanes, take_memory(bytes)};
+snapshot snapshot_make(const layout *of, int64_t bytes) {
+    return (snapshot){.layout = *of, .bytes = bytes, .data = take_memory(bytes)};
 }
 
 void snapshot_free(snapshot *self) {
-    give_back_memory(self->data, self->data ? snapshot_bytes(self) : 0);
+    give_back_memory(self->data, self->bytes);
     free(self->blanks);
     *self = (snapshot){0};
 }
 
-int64_t snapshot_bytes(const snapshot *self) {
-    return self->count * self->type->bytes;
-}
-
 int64_t snapshot_blanks_bytes(const snapshot *self) {
-    return (self->count + 7) / 8;
+    return (self->bytes / self->layout.grain_bytes + 7) / 8;
 }
 
-static bool is_idle(const snapshot *self, int64_t index) {
-    return self->has_idle_lanes && index % 4 == 3;
-}
-
-void snapshot_mark_blank(snapshot *self, int64_t index) {
-    if (!is_idle(self, index)) {
-        self->blanks =
-            self->blanks ? self->blanks : allocate((size_t)snapshot_blanks_bytes(self), 1);
-        self->blanks[index / 8] |= (uint8_t)(1 << index % 8);
+static void mark_blank(snapshot *self, int64_t offset) {
+    const int64_t grain = offset / self->layout.grain_bytes;
+    if (!self->blanks) {
+        self->blanks = allocate((size_t)snapshot_blanks_bytes(self), 1);
     }
+    self->blanks[grain / 8] |= (uint8_t)(1 << grain % 8);
+    self->has_scales = false;
 }
 
-bool snapshot_is_written(const snapshot *self, int64_t index) {
-    return index < self->count && !is_idle(self, index) &&
-           !(self->blanks && self->blanks[index / 8] >> index % 8 & 1);
-}
-
-int64_t snapshot_find_written(const snapshot *self, int64_t index, int step) {
-    for (; index >= 0 && index < self->count; index += step) {
-        if (snapshot_is_written(self, index)) {
-            return index;
+void snapshot_mark_unchanged(snapshot *self, const snapshot *before) {
+    self->blanks_are_data = true;
+    for (int64_t at = 0; at < self->bytes; at += self->layout.grain_bytes) {
+        const layout_field *const field = layout_find(&self->layout, at);
+        if (field && scalar_load(field->type, self->data + at) ==
+                         scalar_load(field->type, before->data + at)) {
+            mark_blank(self, at);
         }
     }
-    return ABSENT;
+}
+
+void snapshot_mark_unwritten(snapshot *self, snapshot *again, const uint8_t poisons[2]) {
+    const uint64_t words[] = {poisons[0] * UINT64_C(0x0101010101010101),
+                              poisons[1] * UINT64_C(0x0101010101010101)};
+    for (int64_t at = 0; at < self->bytes; at += self->layout.grain_bytes) {
+        const layout_field *const field =
+            self->data[at] == poisons[0] ? layout_find(&self->layout, at) : NULL;
+        const size_t bytes = field ? (size_t)field->type->bytes : 0;
+        if (field && memcmp(self->data + at, &words[0], bytes) == 0 &&
+            memcmp(again->data + at, &words[1], bytes) == 0) {
+            mark_blank(self, at);
+            memcpy(again->data + at, &words[0], bytes);
+        }
+    }
+}
+
+static bool is_blank(const snapshot *self, int64_t offset) {
+    const int64_t grain = self->blanks ? offset / self->layout.grain_bytes : 0;
+    return self->blanks && self->blanks[grain / 8] >> grain % 8 & 1;
+}
+
+bool snapshot_is_written(const snapshot *self, int64_t offset) {
+    return offset < self->bytes && !is_blank(self, offset) && layout_find(&self->layout, offset);
+}
+
+int64_t snapshot_find_written(const snapshot *self, int64_t offset) {
+    while (offset < self->bytes && !snapshot_is_written(self, offset)) {
+        offset += self->layout.grain_bytes;
+    }
+    return offset < self->bytes ? offset : ABSENT;
 }
 
 bool snapshot_is_all_nan(const snapshot *self) {
-    const int64_t first = snapshot_find_written(self, 0, 1);
-    int64_t at = first;
-    while (at != ABSENT && self->type->kind == KIND_REAL &&
-           isnan(scalar_to_real(self->type, snapshot_at(self, at)))) {
-        at = snapshot_find_written(self, at + 1, 1);
+    int64_t at = snapshot_find_written(self, 0);
+    bool so_far = at != ABSENT;
+    for (; so_far && at != ABSENT;
+         at = snapshot_find_written(self, at + self->layout.grain_bytes)) {
+        const scalar_type *const type = layout_find(&self->layout, at)->type;
+        so_far = type->kind == KIND_REAL &&
+                 isnan(scalar_to_real(type, scalar_load(type, self->data + at)));
     }
-    return first != ABSENT && at == ABSENT;
+    return so_far;
 }
 
 void snapshot_add_up(snapshot *self) {
-    const bool real = self->type->kind == KIND_REAL;
-    uint64_t bits = 0;
-    double sum = 0;
-    for (int64_t i = 0; i < self->count; i++) {
-        const uint64_t one = is_idle(self, i) ? 0 : snapshot_at(self, i);
-        bits += one;
-        sum += real ? scalar_to_real(self->type, one) : 0;
+    uint64_t bits[MOST_FIELDS] = {0};
+    double sums[MOST_FIELDS] = {0};
+    for (int64_t at = 0; at < self->bytes; at += self->layout.grain_bytes) {
+        const layout_field *const field = layout_find(&self->layout, at);
+        if (field) {
+            const uint64_t one = scalar_load(field->type, self->data + at);
+            bits[field - self->layout.fields] += one;
+            sums[field - self->layout.fields] +=
+                field->type->kind == KIND_REAL ? scalar_to_real(field->type, one) : 0;
+        }
     }
-    // Halves would soon add up to infinity.
-    const scalar_type *const type =
-        real ? scalar_type_of(KIND_REAL, MAX(self->type->bytes, 4)) : self->type;
-    snapshot total = snapshot_make(type, type->bytes, false);
-    scalar_store(type, real ? scalar_from_real(type, sum) : bits, total.data);
-    if (snapshot_at(&total, 0) == 0) {
-        snapshot_mark_blank(&total, 0);
+    enum { ROOM = sizeof(uint64_t) };
+    layout totals = {.count = self->layout.count,
+                     .bytes = ROOM * (int64_t)self->layout.count,
+                     .grain_bytes = ROOM};
+    for (size_t i = 0; i < totals.count; i++) {
+        const scalar_type *const type = self->layout.fields[i].type;
+        // Halves would soon add up to infinity.
+        totals.fields[i] = (layout_field){
+            .type = type->kind == KIND_REAL ? scalar_type_of(KIND_REAL, MAX(type->bytes, 4)) : type,
+            .offset = ROOM * (int32_t)i,
+            .count = 1};
+    }
+    if (totals.count == 1) {
+        totals = layout_of((element_type){.scalar = totals.fields->type, .lanes = 1});
+    }
+    snapshot made = snapshot_make(&totals, totals.bytes);
+    for (size_t i = 0; i < totals.count; i++) {
+        const layout_field *const field = &totals.fields[i];
+        scalar_store(field->type,
+                     field->type->kind == KIND_REAL ? scalar_from_real(field->type, sums[i])
+                                                    : bits[i],
+                     made.data + field->offset);
+        if (scalar_load(field->type, made.data + field->offset) == 0) {
+            mark_blank(&made, field->offset);
+        }
     }
     snapshot_free(self);
-    *self = total;
+    *self = made;
 }
 
-static bool has_blanks(const snapshot *self, int64_t first, int64_t count) {
-    uint8_t any = 0;
-    for (int64_t i = first / 8; self->blanks && i < (first + count + 7) / 8; i++) {
-        any |= self->blanks[i];
-    }
-    return any != 0;
-}
+// ---- The median, by radix selection. Without its sign, a real's bits are in the order of its
+// size.
 
-// A quick look that may miss a close pair, but never passes a distant one.
-VECTORISED static bool floats_are_close(const float *expected, const float *found, int64_t count,
-                                        float tolerance) {
-    int distant = 0;
-    for (int64_t i = 0; i < count; i++) {
-        const float size = fabsf(expected[i]);
-        distant |= !(fabsf(found[i] - expected[i]) < tolerance * (size > 1 ? size : 1));
-    }
-    return !distant;
-}
+enum { DIGIT_BITS = 16, DIGITS = 1 << DIGIT_BITS };
 
-static bool block_agrees(const snapshot *expected, const snapshot *found, int64_t first,
-                         int64_t count, comparing how, double tolerance) {
-    const scalar_type *const type = found->type;
-    const void *const wanted = expected->data + first * type->bytes;
-    const void *const got = found->data + first * type->bytes;
-    if (how == BY_WRITES &&
-        (has_blanks(expected, first, count) || has_blanks(found, first, count))) {
-        return false;
-    }
-    return memcmp(wanted, got, (size_t)(count * type->bytes)) == 0 ||
-           (type->kind == KIND_REAL && type->bytes == sizeof(float) &&
-            floats_are_close(wanted, got, count, (float)(tolerance * 0.999)));
-}
-
-static void note_first(int64_t *first, int64_t index) {
-    *first = *first == ABSENT ? index : *first;
-}
-
-static double tolerance_for(const scalar_type *type, uint64_t expected, uint64_t found) {
-    if (type->kind != KIND_REAL) {
-        return INFINITY;
-    }
-    const double wanted = scalar_to_real(type, expected);
-    const double needed = fabs(scalar_to_real(type, found) - wanted) / MAX(1, fabs(wanted));
-    return isnan(needed) ? INFINITY : needed;
-}
-
-static void compare_scalar(const snapshot *expected, const snapshot *found, int64_t index,
-                           comparing how, double tolerance, difference *d) {
-    const uint64_t wanted = snapshot_at(expected, index);
-    const uint64_t got = snapshot_at(found, index);
-    const bool close = scalar_is_close(found->type, wanted, got, tolerance);
-    const bool wanted_written = how == BY_VALUES || snapshot_is_written(expected, index);
-    const bool got_written = how == BY_VALUES || snapshot_is_written(found, index);
-    if (wanted_written && got_written && !close) {
-        note_first(&d->conflict, index);
-        d->needed_tolerance = MAX(d->needed_tolerance, tolerance_for(found->type, wanted, got));
-    } else if (wanted_written != got_written && (how == BY_WRITES || !close)) {
-        note_first(wanted_written ? &d->missing : &d->surplus, index);
-    }
-}
-
-// Where the first block starts that needs a closer look, or else `common`.
-static int64_t first_doubtful(const snapshot *expected, const snapshot *found, int64_t common,
-                              comparing how, double tolerance) {
-    int64_t first = common;
-    PARALLEL_FOR(if (common >= WORTH_THREADS_SCALARS) reduction(min : first))
-    for (int64_t at = 0; at < common; at += BLOCK_SCALARS) {
-        if (at < first &&
-            !block_agrees(expected, found, at, MIN(BLOCK_SCALARS, common - at), how, tolerance)) {
-            first = at;
-        }
-    }
-    return first;
-}
-
-difference snapshot_compare(const snapshot *expected, const snapshot *found, comparing how,
-                            double tolerance) {
-    difference d = {ABSENT, ABSENT, ABSENT, 0};
-    const int64_t common = MIN(expected->count, found->count);
-    for (int64_t first = first_doubtful(expected, found, common, how, tolerance); first < common;
-         first += BLOCK_SCALARS) {
-        const int64_t count = MIN(BLOCK_SCALARS, common - first);
-        if (block_agrees(expected, found, first, count, how, tolerance)) {
-            continue;
-        }
-        for (int64_t i = first; i < first + count; i++) {
-            if (!is_idle(expected, i) && !is_idle(found, i)) {
-                compare_scalar(expected, found, i, how, tolerance, &d);
+// Counts the next digit of the field's finite sizes other than 0 that start with `prefix`.
+static int64_t count_digits(const snapshot *self, const layout_field *field, uint64_t prefix,
+                            int shift, int64_t *counts) {
+    const scalar_type *const type = field->type;
+    const uint64_t infinite = scalar_from_real(type, INFINITY);
+    const uint64_t unsigned_bits = UINT64_MAX >> (65 - 8 * type->bytes);
+    int64_t total = 0;
+    memset(counts, 0, DIGITS * sizeof *counts);
+    for (int64_t start = field->offset; start < self->bytes; start += self->layout.bytes) {
+        for (int64_t at = start; at < MIN(start + field->count * type->bytes, self->bytes);
+             at += type->bytes) {
+            const uint64_t size = scalar_load(type, self->data + at) & unsigned_bits;
+            if (size > 0 && size < infinite && size >> shift >> DIGIT_BITS == prefix &&
+                (self->blanks_are_data || !is_blank(self, at))) {
+                counts[size >> shift & (DIGITS - 1)]++;
+                total++;
             }
         }
     }
-    if (how != BY_VALUES) {
-        note_first(&d.missing, snapshot_find_written(expected, common, 1));
-        note_first(&d.surplus, snapshot_find_written(found, common, 1));
+    return total;
+}
+
+// The lower or the upper of the two in the middle, or 0 if there is none.
+static double middle_size(const snapshot *self, const layout_field *field, bool upper,
+                          int64_t *counts) {
+    uint64_t prefix = 0;
+    int64_t rank = ABSENT;
+    for (int shift = 8 * (int)field->type->bytes - DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS) {
+        const int64_t total = count_digits(self, field, prefix, shift, counts);
+        if (total == 0) {
+            return 0;
+        }
+        rank = rank == ABSENT ? (total - !upper) / 2 : rank;
+        uint64_t digit = 0;
+        for (; rank >= counts[digit]; digit++) {
+            rank -= counts[digit];
+        }
+        prefix = prefix << DIGIT_BITS | digit;
     }
-    return d;
+    return scalar_to_real(field->type, prefix);
+}
+
+void snapshot_find_scales(snapshot *self) {
+    if (self->has_scales) {
+        return;
+    }
+    int64_t *const counts = allocate(DIGITS, sizeof *counts);
+    for (size_t i = 0; i < self->layout.count; i++) {
+        const layout_field *const field = &self->layout.fields[i];
+        if (field->type->kind == KIND_REAL) {
+            self->scales[i] = middle_size(self, field, false, counts) / 2 +
+                              middle_size(self, field, true, counts) / 2;
+        }
+    }
+    self->has_scales = true;
+    free(counts);
 }

@@ -3,224 +3,296 @@
 #include <inttypes.h>
 #include <string.h>
 
-void add_option(text *out, const char *name, const char *value) {
-    if (value) {
-        text clean = {0};
-        text_add_clean(&clean, value);
-        text_printf(out, " %s", name);
-        text_add_shell_word(out, text_string(&clean));
-        text_free(&clean);
-    }
+static void add_option(text *out, const char *name, const char *value) {
+    text_printf(out, " %s", name);
+    text_add_shell_word(out, value);
 }
 
-static void add_single_shape(text *out, const char *name, const shape_list *list) {
-    add_option(out, name, list->named > 0 ? list->spellings.items[0] : NULL);
-}
+// How the shapes of a point are spelled.
+typedef enum { AS_LAUNCHED, AS_ASKED, WHERE_THEY_VARY } shape_spelling;
 
-// The options that bear on a row's figure or verdict, beyond the code and its arguments.
-static void add_conditions(const user_program *program, text *out) {
-    if (program->tolerance > 0) {
-        text_printf(out, " --tolerance %.15g", program->tolerance);
-    }
-    add_option(out, "--bytes-moved ", program->bytes_moved.typed);
-    add_option(out, "--flops ", program->flops.typed);
-    add_option(out, "--ops ", program->ops.typed);
-    add_single_shape(out, "--global-offset ", &program->offsets);
-    add_single_shape(out, "--reference-global ", &program->reference_globals);
-    add_single_shape(out, "--reference-local ", &program->reference_locals);
-}
-
-// All of `source` in schema 1, and still all of it for a sweep with no files and no conditions.
-static uint64_t hash_of_code(const user_program *program) {
-    static uint64_t hash;
-    if (hash == 0) {
-        for (size_t i = 0; i < program->argument_count; i++) {
-            hash = hash_string(hash, program->forms[i].typed);
-        }
-        hash = hash_string(hash_string(hash, text_string(&program->source.code)),
-                           program->build_options ? program->build_options : "");
-        if (program->source.headers.length > 0) {
-            hash = hash_string(hash, text_string(&program->source.headers));
-        }
-    }
-    return hash;
-}
-
-static uint64_t hash_of_work(const user_program *program, const kernel_case *c) {
-    text rest = {0};
-    add_conditions(program, &rest);
-    if (program->reference) {
-        text_printf(&rest, " %s %" PRIx64, program->reference, program->reference_source.hash);
-    }
-    text ignored = {0};
-    // A worker writes no rows, so it need not read the files through.
-    for (size_t i = 0; i < program->argument_count && !program->in_worker; i++) {
-        if (strchr(program->forms[i].typed, '@')) {
-            argument a;
-            case_argument(program, c, i, &a, &ignored);
-            data_file *const files[] = {a.input.file, a.expected.file};
-            for (size_t f = 0; f < COUNT_OF(files); f++) {
-                text_printf(&rest, " %" PRIx64, files[f] ? data_file_hash(files[f]) : 0);
-            }
-            argument_free(&a);
-        }
-    }
-    const uint64_t code = hash_of_code(program);
-    const uint64_t hash = rest.length > 0 ? hash_string(code, rest.bytes) : code;
-    text_free(&ignored);
-    text_free(&rest);
-    return hash;
-}
-
-static void add_source_hash(text *out, uint64_t hash) {
-    text_printf(out, " source=%012" PRIx64, hash >> 16);
-}
-
-static void add_extent_param(text *out, const char *name, const extent *e) {
+static void add_shapes(const instance *of, shape_spelling how, text *out) {
+    instance self = *of;
+    const routine *const tuned = &self.of->tuned;
+    text label = {0};
     text spelled = {0};
-    extent_add(&spelled, e);
-    params_add(out, name, spelled.bytes);
+    // A reference's own launches never vary, so --against need only name what its buffers follow.
+    const size_t count = !self.is_reference ? tuned->count : 1;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const shape_list *const list = routine_shapes(tuned, i);
+        const geometry g = i < 2 && how == AS_ASKED ? self.lead : instance_geometry(&self, i / 2);
+        text_clear(&label);
+        text_clear(&spelled);
+        add_shape_label(&label, list->is_local, i / 2);
+        if (self.faulty_option) {
+            text_add(&spelled, instance_shape(&self, list));
+        } else {
+            extent_add(&spelled, list->is_local       ? &g.local
+                                 : how == AS_LAUNCHED ? &g.global
+                                                      : &g.asked);
+        }
+        if (how != WHERE_THEY_VARY || list->spellings.count > 1) {
+            params_add(out, label.bytes, spelled.bytes);
+        }
+    }
+    text_free(&label);
     text_free(&spelled);
 }
 
+static void add_macro(const instance *self, size_t index, text *out) {
+    text value = {0};
+    instance_add_value(self, index, &value);
+    params_add(out, self->of->macros.items[index].label, value.bytes);
+    text_free(&value);
+}
+
 // A sweep of one kernel whose problems are just its global sizes says nothing.
-static void add_problem(const user_program *program, const kernel_case *c, text *out) {
+static void add_problem(const instance *self, text *out) {
+    const kernel_case *const c = self->of;
     text names = {0};
-    for (size_t i = 0; i < program->macros.count; i++) {
-        if (program->macros.items[i].states_problem) {
-            text_join(&names, ",", program->macros.items[i].name);
+    text lets = {0};
+    for (const macro *m = c->macros.items; WITHIN(m, c->macros.items, c->macros.count); m++) {
+        if (m->states_problem) {
+            text_join(&names, ",", m->label);
+        }
+        if (m->kind == MACRO_LET) {
+            text_join(&lets, ",", m->label);
         }
     }
-    if (names.length == 0 && program->global_states_problem && program->kernels.count == 1 &&
-        !program->reference && !program->round_up) {
+    const case_launch *const first = c->tuned.launches;
+    const bool launches_other =
+        first->round_up || (c->reference.count > 0 && c->reference.launches->globals.named > 0);
+    if (names.length > 0 || !c->global_states_problem || first->kernels.count > 1 ||
+        c->reference.count > 0 || first->round_up) {
+        if (c->global_states_problem) {
+            text_join(&names, ",", launches_other ? "work_items" : "global");
+        }
+        if (c->global_states_problem && launches_other) {
+            text_add(out, " work_items=");
+            extent_add(out, &self->work_items);
+        }
+        params_add(out, "problem", names.length > 0 ? names.bytes : "-");
+    }
+    if (lets.length > 0) {
+        params_add(out, "let", lets.bytes);
+    }
+    text_free(&names);
+    text_free(&lets);
+}
+
+void instance_add_params(const instance *self, uint64_t work_hash, text *out) {
+    add_shapes(self, AS_LAUNCHED, out);
+    for (size_t i = 0; i < self->of->macros.count; i++) {
+        add_macro(self, i, out);
+    }
+    add_problem(self, out);
+    text_add(out, self->is_reference ? " reference=1" : "");
+    text_printf(out, " source=%012" PRIx64, work_hash >> 16);
+}
+
+static bool is_tuned(const macro *m) {
+    return !m->states_problem && !macro_follows(m);
+}
+
+void instance_describe(const instance *self, text *out) {
+    add_shapes(self, AS_ASKED, out);
+    for (size_t i = 0; i < self->of->macros.count; i++) {
+        if (is_tuned(&self->of->macros.items[i])) {
+            add_macro(self, i, out);
+        }
+    }
+    params_add(out, "kernel", self->kernel);
+}
+
+void instance_add_name(const instance *self, text *out) {
+    const kernel_case *const c = self->of;
+    text name = {0};
+    text_add(&name, c->tuned.launches->kernels.count > 1 ? self->kernel : "");
+    add_shapes(self, WHERE_THEY_VARY, &name);
+    for (size_t i = 0; i < c->macros.count; i++) {
+        if (c->macros.items[i].values.count > 1) {
+            add_macro(self, i, &name);
+        }
+    }
+    text_add(out, name.length > 0 ? name.bytes : self->kernel);
+    text_free(&name);
+}
+
+void outcome_add_against(outcome *failed, const char *point_words) {
+    text words = {0};
+    add_option(&words, "--against ", point_words);
+    if (words.length < sizeof failed->rerun) {
+        memcpy(failed->rerun, words.bytes, words.length + 1);
+    }
+    text_free(&words);
+}
+
+// `size` may be NULL for the list's own spelling.
+static void add_shape_option(const instance *self, size_t launch, const shape_list *list,
+                             const extent *size, text *out) {
+    text value = {0};
+    if (self->of->tuned.count > 1) {
+        text_printf(&value, "%zu:", launch + 1);
+    }
+    if (size) {
+        extent_add(&value, size);
+    } else {
+        text_add(&value, instance_shape(self, list));
+    }
+    add_option(out, list->is_local ? "--local " : "--global ", value.bytes);
+    text_free(&value);
+}
+
+static void add_macro_option(const instance *self, size_t index, text *out) {
+    const macro *const m = &self->of->macros.items[index];
+    text definition = {0};
+    text_printf(&definition, "%s=%s", m->name, m->values.items[self->at[index]]);
+    text_printf(out, " %s", MACRO_OPTIONS[m->kind]);
+    add_option(out, "", definition.bytes);
+    text_free(&definition);
+}
+
+// Whether an option has a say in this field, for the macro of that name or else for that launch.
+static bool is_from_option(const kernel_case *c, case_field field, size_t launch,
+                           const char *name) {
+    const setting_slot slot = {.field = field, .launch = launch};
+    bool found = !c->said.path;
+    for (const setting *said = NULL; !found && (said = description_next(&c->said, slot, said));) {
+        found = said->is_option && (!name || (strcspn(said->value, "=") == strlen(name) &&
+                                              strncmp(said->value, name, strlen(name)) == 0));
+    }
+    return found;
+}
+
+// What a case file has just once needs no repeating.
+static void add_axes(const instance *self, text *out) {
+    const kernel_case *const c = self->of;
+    const string_list *const kernels = &c->tuned.launches->kernels;
+    // With several kernels, the harness has named this one as the --variant.
+    text names = {0};
+    for (size_t i = 0; i < kernels->count && is_from_option(c, FIELD_KERNEL, 0, NULL); i++) {
+        text_join(&names, ",", kernels->items[i]);
+    }
+    if (names.length > 0) {
+        add_option(out, "--kernel ", names.bytes);
+    }
+    text_free(&names);
+    for (size_t i = 0; i < 2 * c->tuned.count; i++) {
+        const shape_list *const list = routine_shapes(&c->tuned, i);
+        if (list->spellings.count > 1 ||
+            is_from_option(c, i % 2 ? FIELD_LOCAL : FIELD_GLOBAL, i / 2, NULL)) {
+            add_shape_option(self, i / 2, list, NULL, out);
+        }
+    }
+    for (size_t i = 0; i < c->macros.count; i++) {
+        if (c->macros.items[i].values.count > 1 ||
+            is_from_option(c, FIELD_MACRO, 0, c->macros.items[i].name)) {
+            add_macro_option(self, i, out);
+        }
+    }
+}
+
+static void add_path(text *out, const char *path) {
+    add_option(out, path[0] == '-' ? "./" : "", path);
+}
+
+static void add_setting(const kernel_case *c, const setting *said, text *out) {
+    const case_field field = said->key->field;
+    // One point meets its requirements, but not those of a file that an option replaced.
+    if (!said->is_option || !said->key->help || (field <= FIELD_LOCAL && !said->of_reference) ||
+        field == FIELD_AGAINST || field == FIELD_SAVE_OUTPUTS ||
+        (field == FIELD_REQUIRE && !c->said.path)) {
         return;
     }
-    if (program->global_states_problem) {
-        const bool launches_other = program->round_up || program->reference_globals.named > 0;
-        text_join(&names, ",", launches_other ? "work_items" : "global");
-        if (launches_other) {
-            add_extent_param(out, "work_items", &c->work_items);
-        }
+    text_printf(out, " --%s", said->key->name);
+    if (said->key->form != TAKES_FLAG) {
+        add_option(out, "", said->value);
     }
-    params_add(out, "problem", names.length > 0 ? names.bytes : "-");
-    text_free(&names);
 }
 
-void case_add_params(const user_program *program, const kernel_case *c, text *out) {
-    if (c->faulty_option) {
-        params_add(out, "global", program->globals.spellings.items[c->global_index]);
-        params_add(out, "local", program->locals.spellings.items[c->local_index]);
-    } else {
-        add_extent_param(out, "global", &c->global);
-        add_extent_param(out, "local", &c->local);
+void instance_add_arguments(const instance *self, text *out) {
+    const kernel_case *const c = self->of;
+    for (size_t i = 0; i < (c->said.path ? 1 : c->tuned.source.source_count); i++) {
+        add_path(out, c->said.path ? c->said.path : c->tuned.source.files[i]->path);
     }
-    for (size_t i = 0; i < program->macros.count; i++) {
-        params_add(out, program->macros.items[i].name, c->values[i]);
+    add_axes(self, out);
+    for (size_t i = 0; i < c->said.count; i++) {
+        add_setting(c, &c->said.items[i], out);
     }
-    add_problem(program, c, out);
-    text_add(out, c->is_reference ? " reference=1" : "");
-    add_source_hash(out, hash_of_work(program, c));
-}
-
-void case_describe(const user_program *program, const kernel_case *c, text *out) {
-    add_extent_param(out, "global", &c->asked);
-    add_extent_param(out, "local", &c->local);
-    for (size_t i = 0; i < program->macros.count; i++) {
-        if (!program->macros.items[i].states_problem) {
-            params_add(out, program->macros.items[i].name, c->values[i]);
-        }
-    }
-    params_add(out, "kernel", c->kernel);
-}
-
-// Alone, a point's own values would be the first ones, which the reference is built with.
-static void add_reference(const user_program *program, const kernel_case *c, text *out) {
-    add_option(out, "--reference ", program->typed_reference);
-    const kernel_case standard = case_standard(program, c);
-    if (!c->is_reference && !standard.faulty_option) {
+    // Alone, a point's own values would be the first ones, which the reference is built with.
+    const instance standard =
+        c->reference.count > 0 && !self->is_reference ? instance_standard(self) : *self;
+    if (standard.is_named && !standard.faulty_option) {
         text described = {0};
-        case_describe(program, &standard, &described);
+        instance_describe(&standard, &described);
         add_option(out, "--against ", described.bytes);
         text_free(&described);
     }
 }
 
-void case_add_arguments(const user_program *program, const kernel_case *c, text *out) {
-    const char *const path = program->source.path;
-    add_option(out, path[0] == '-' ? "./" : "", path);
-    // With several kernels, the harness has named this one as the --variant.
-    for (size_t i = 0; i < program->kernels.count; i++) {
-        text_printf(out, "%s%s", i == 0 ? " --kernel " : ",", program->kernels.items[i]);
+void instance_add_choices(const instance *of, text *out) {
+    instance self = *of;
+    const kernel_case *const c = self.of;
+    bool repeats_option = false;
+    if (c->tuned.launches->kernels.count > 1) {
+        add_option(out, "--kernel ", self.kernel);
+        repeats_option |= is_from_option(c, FIELD_KERNEL, 0, NULL);
     }
-    add_option(out, "--global ", program->globals.spellings.items[c->global_index]);
-    add_option(out, "--local ", program->locals.spellings.items[c->local_index]);
-    text_add(out, program->round_up ? " --round-up" : "");
-    for (size_t i = 0; i < program->macros.count; i++) {
-        const macro *const m = &program->macros.items[i];
-        text_printf(out, " %s %s=", m->given_as_problem ? "--problem" : "-D", m->name);
-        text_add_shell_word(out, c->values[i]);
-    }
-    for (size_t i = 0; i < program->argument_count; i++) {
-        add_option(out, "--arg ", program->forms[i].typed);
-    }
-    add_option(out, "--build-options ", program->build_options);
-    add_conditions(program, out);
-    if (program->reference) {
-        add_reference(program, c, out);
-    }
-}
-
-void case_add_choices(const user_program *program, const kernel_case *c, text *out) {
-    add_option(out, "--kernel ", program->kernels.count > 1 ? c->kernel : NULL);
-    for (size_t i = 0; i < program->macros.count; i++) {
-        if (!program->macros.items[i].given_as_problem) {
-            text_printf(out, " -D %s=", program->macros.items[i].name);
-            text_add_shell_word(out, c->values[i]);
+    for (size_t i = 0; i < c->macros.count; i++) {
+        const macro *const m = &c->macros.items[i];
+        if (m->values.count > 1 || (m->kind == MACRO_DEFINE && !macro_follows(m))) {
+            add_macro_option(&self, i, out);
+            repeats_option |= is_from_option(c, FIELD_MACRO, 0, m->name);
         }
     }
-    text_add(out, " --global ");
-    extent_add(out, &c->global);
-    text_add(out, " --local ");
-    extent_add(out, &c->local);
+    for (size_t i = 0; i < 2 * c->tuned.count; i++) {
+        const shape_list *const list = routine_shapes(&c->tuned, i);
+        const geometry g = instance_geometry(&self, i / 2);
+        if (list->spellings.count > 1 || c->tuned.count == 1) {
+            add_shape_option(&self, i / 2, list, list->is_local ? &g.local : &g.global, out);
+            repeats_option |= is_from_option(c, i % 2 ? FIELD_LOCAL : FIELD_GLOBAL, i / 2, NULL);
+        }
+    }
+    text_add(out, repeats_option ? " --only" : "");
 }
 
-void case_add_build_options(const user_program *program, const kernel_case *c, bool with_folder,
-                            text *out) {
-    text_add(out, "-cl-kernel-arg-info");
-    if (with_folder && c->source->folder.length > 0) {
-        text_printf(out, " -I %s", text_string(&c->source->folder));
+// The preprocessor alone knows whether the source's own #define was reached.
+static void add_redefinition_check(const instance *self, size_t index, text *source) {
+    const kernel_case *const c = self->of;
+    const char *const name = c->macros.items[index].name;
+    if (c->redefinitions[index] && self->numbers[index] != ABSENT &&
+        instance_routine(self)->source.files[0] == c->tuned.source.files[0]) {
+        text value = {0};
+        instance_add_value(self, index, &value);
+        text_printf(source,
+                    "#if defined(%s) && (%s) != (%s)\n%s#error the source defines %s itself, so "
+                    "its -D has no "
+                    "effect. Put that between #ifndef %s and #endif\n#endif\n",
+                    name, name, value.bytes, c->redefinitions[index], name, name);
+        text_free(&value);
+    }
+}
+
+void instance_add_program(const instance *self, bool standalone, text *source, text *options) {
+    const program_source *const program = &instance_routine(self)->source;
+    text_add(options, "-cl-kernel-arg-info");
+    if (standalone) {
+        source_add_standalone(program, self->of->files, source);
+    } else {
+        source_add_code(program, source);
+    }
+    if (!standalone && program->folder_options.length > 0) {
         // A driver's cache may know a program by its source and options, and miss an edited header.
-        text_printf(out, " -D CLSWEEP_SOURCE=0x%" PRIx64, c->source->hash);
+        text_printf(options, "%s -D CLSWEEP_SOURCE=0x%" PRIx64, program->folder_options.bytes,
+                    program->hash);
     }
-    for (size_t i = 0; i < program->macros.count; i++) {
-        text_printf(out, " -D %s=%s", program->macros.items[i].name, c->values[i]);
+    for (size_t i = 0; i < self->of->macros.count; i++) {
+        if (self->of->macros.items[i].kind != MACRO_LET) {
+            text_printf(options, " -D %s=", self->of->macros.items[i].name);
+            instance_add_value(self, i, options);
+            add_redefinition_check(self, i, source);
+        }
     }
-    if (program->build_options) {
-        text_printf(out, " %s", program->build_options);
-    }
-}
-
-static const char *ending_from(const char *string, const char *start) {
-    const char *const found = strstr(string, start);
-    return found ? found : "";
-}
-
-bool update_old_params(const user_program *program, const result *old_row, text *params) {
-    text old_source = {0};
-    text conditions = {0};
-    add_source_hash(&old_source, hash_of_code(program));
-    add_conditions(program, &conditions);
-    const char *const source = strstr(old_row->params, old_source.bytes);
-    const char *const from_tolerance = ending_from(old_row->command, " --tolerance ");
-    const char *const old_conditions =
-        *from_tolerance ? from_tolerance : ending_from(old_row->command, " --bytes-moved ");
-    const bool applies = source && strcmp(old_conditions, text_string(&conditions)) == 0;
-    if (applies) {
-        const kernel_case first = case_of(program, &(point){0});
-        text_add_bytes(params, old_row->params, (size_t)(source - old_row->params));
-        add_source_hash(params, hash_of_work(program, &first));
-    }
-    text_free(&old_source);
-    text_free(&conditions);
-    return applies;
+    text_printf(options, "%s%s", program->options.length > 0 ? " " : "",
+                text_string(&program->options));
 }

@@ -1,26 +1,25 @@
-// A case in words: for `params`, for `command`, for the compiler, and for --against.
+// A point in words: for `params`, for `command`, for the compiler, and for --against.
 #pragma once
 
-#include "tune/cases.h"
+#include "case/instance.h"
+#include "record/outcome.h"
 
-// `params` ends with `source`, a hash of all that defines the work and its verdict, other than the
-// axes. That includes the contents of the case's files.
-void case_add_params(const user_program *program, const kernel_case *c, text *out);
+// `params` ends with `source`, which shows hash_of_work.
+void instance_add_params(const instance *self, uint64_t work_hash, text *out);
 
-// Each argument starts with a space.
-void case_add_arguments(const user_program *program, const kernel_case *c, text *out);
-void add_option(text *out, const char *name, const char *value);
+// The operands and options that run it alone. Each starts with a space.
+void instance_add_arguments(const instance *self, text *out);
 
-// `with_folder` lets the compiler find the headers beside the source.
-void case_add_build_options(const user_program *program, const kernel_case *c, bool with_folder,
-                            text *out);
+// What a tuning chose, as options to add to its command.
+void instance_add_choices(const instance *of, text *out);
 
-// What a tuning chose, as options: the kernel if several race, the -D values and the shapes.
-void case_add_choices(const user_program *program, const kernel_case *c, text *out);
+// What tells it from the other points of its problem, as --against takes it.
+void instance_describe(const instance *self, text *out);
+// The same with only what varies, for people.
+void instance_add_name(const instance *self, text *out);
 
-// What tells it from the other cases of its problem, as --against takes it.
-void case_describe(const user_program *program, const kernel_case *c, text *out);
+// Has the command of a failed row name that other point.
+void outcome_add_against(outcome *failed, const char *point_words);
 
-// As benchmark.update_params. In schema 1, `source` left out the files, the tolerance and
-// --bytes-moved. The row's command still tells the last two.
-bool update_old_params(const user_program *program, const result *old_row, text *params);
+// `standalone` puts the headers into the source, and leaves the user's folders out.
+void instance_add_program(const instance *self, bool standalone, text *source, text *options);

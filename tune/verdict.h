@@ -1,28 +1,34 @@
-// Judges what the first run of a point left in its outputs: against what --arg expects, and
-// else against the answers of its problem.
+// Judges what a point left in its outputs: against what they expect, and else against the answers
+// of its problem.
 #pragma once
 
+#include "tune/answers.h"
 #include "tune/binding.h"
-#include "tune/standards.h"
 
 // What a point's outputs are held against.
 typedef struct {
-    snapshot outputs[MOST_ARGUMENTS]; // for those that are watched
-    entry origin; // of those with nothing expected; its key is 0 if there are none
+    snapshot *outputs; // one for each operand; those that are watched have data
+    entry origin;      // of those with nothing expected; its key is 0 if there are none
 } right_answer;
 
-// `found` has the watched arguments, before the audit. Fills those outputs of `right` that --arg
-// gives.
+// Where nothing is trusted, a point's outcome.testimony tells the referee which answer it gave.
+enum {
+    TESTIMONY_FIRST = 1,                // and so on, in the order of the book
+    TESTIMONY_OTHER = MOST_ANSWERS + 1, // one for which the book had no room
+    TESTIMONY_EXCEEDS = 1 << 8,         // added for the first answer and more besides
+};
+
+// `found` has the watched buffers of the first run. Fills the outputs of `right` that are expected.
 void verdict_by_expectation(const binding *b, trial *t, const snapshot *found, right_answer *right);
 
-// The same after the audit, for the other outputs. A point that is the first to write all that it
-// does becomes the answer, and is noted `unverified`. Returns whether it has just done so.
-bool verdict_by_standards(const binding *b, trial *t, standards *known, const snapshot *found,
-                          right_answer *right);
+// The same after the audit, for the other outputs. The first point to come here gives the answer,
+// and is noted `unverified`.
+void verdict_by_answers(const binding *b, trial *t, answer_book *book, snapshot *found,
+                        right_answer *right);
+
+// Fails a point that has passed both, if the tolerance would have let nonsense pass too.
+void verdict_on_tolerance(const binding *b, trial *t, right_answer *right);
 
 // Turns the trial `wrong` if a later run's output is not the right one.
 void verdict_on_sample(const binding *b, trial *t, size_t index, const snapshot *found,
-                       const right_answer *right);
-// Turns it `wrong` for one scalar.
-void verdict_on_scalar(const binding *b, trial *t, size_t index, int64_t at, uint64_t found,
-                       const right_answer *right);
+                       right_answer *right);

@@ -96,7 +96,9 @@ void c_add_lines(text *out, int indent, const char *code) {
 
 size_t c_word_length(const char *at) {
     size_t length = 0;
-    while (isalnum((unsigned char)at[length]) || at[length] == '_') {
+    // Compilers take letters beyond ASCII, in UTF-8.
+    while (isalnum((unsigned char)at[length]) || at[length] == '_' ||
+           (unsigned char)at[length] >= 0x80) {
         length++;
     }
     return length;

@@ -196,7 +196,8 @@ static void read_call(parser *p, const char *word) {
 static void read_word(parser *p) {
     const bool is_number = isdigit((unsigned char)*p->at);
     text word = {0};
-    for (const char *c = p->at; isalnum((unsigned char)*c) || *c == '_' || (is_number && *c == '.');
+    for (const char *c = p->at; isalnum((unsigned char)*c) || *c == '_' ||
+                                (unsigned char)*c >= 0x80 || (is_number && *c == '.');
          c++) {
         text_add_bytes(&word, c, 1);
     }

@@ -27,6 +27,8 @@ typedef struct {
 #define SHEET_OPTIONS(style) \
     {"format", 0, "FORMAT", "table, csv, csv-semicolon or jsonl. Default: a table on a terminal, else csv.", \
      option_format, &(style)->format, .choices = "table csv csv-semicolon jsonl"}, \
+    SHEET_COLUMN_OPTIONS(style)
+#define SHEET_COLUMN_OPTIONS(style) \
     {"columns", 0, "LIST", "Print only these columns. A name from params counts as a column.", \
      option_words, &(style)->columns}, \
     {"no-header", 0, NULL, "Leave out the header line.", option_flag, &(style)->no_header}

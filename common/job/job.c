@@ -37,6 +37,8 @@ static int64_t points_of(const settings *s, const sweep *from) {
 static void lay_out(job *j, const settings *s, int64_t large_bytes) {
     for (size_t b = 0; b < s->benchmark_count; b++) {
         j->sweeps[b] = sweep_make(s->benchmarks[b], &s->request, &j->device, large_bytes);
+        const tuning_hook *const hook = s->benchmarks[b]->tuning;
+        j->referees[b] = hook ? hook->appoint(&j->sweeps[b]) : NULL;
         j->points = saturating_sum(j->points, points_of(s, &j->sweeps[b]));
     }
 }
@@ -94,12 +96,15 @@ job_list jobs_make(const settings *s, const device_list *devices) {
 void jobs_free(job_list *jobs, const settings *s) {
     for (size_t i = 0; i < jobs->count; i++) {
         for (size_t b = 0; b < s->benchmark_count; b++) {
+            referee *const judge = jobs->items[i].referees[b];
+            if (judge) {
+                judge->close(judge);
+            }
             sweep_free(&jobs->items[i].sweeps[b]);
         }
         findings_free(&jobs->items[i].found);
         text_free(&jobs->items[i].winners);
         fits_free(&jobs->items[i].fits);
-        editions_free(&jobs->items[i].judged);
     }
     free(jobs->items);
 }

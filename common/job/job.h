@@ -1,10 +1,9 @@
 // The work on one device: a sweep for each benchmark, and what is learned along the way.
 #pragma once
 
-#include "job/editions.h"
 #include "options/settings.h"
 #include "summary/findings.h"
-#include "sweep/plan.h"
+#include "sweep/tuning.h"
 #include "worker/fits.h"
 
 typedef struct {
@@ -13,12 +12,12 @@ typedef struct {
     int64_t points;
     findings found;
     fit_table fits;
-    editions judged;
-    text winners; // the lines that end its searches
+    referee *referees[MOST_BENCHMARKS]; // of the sweeps that have one
+    text winners;                       // the lines that end its searches
     int timeouts_in_a_row;
     bool is_precompiled;
-    bool has_references; // of a resumed sweep
-    double drift;        // speed at the end over speed at the start, where that changed; else 0
+    bool is_recalled; // the referees have heard what the output file has
+    double drift;     // speed at the end over speed at the start, where that changed; else 0
 } job;
 
 // The host's job comes first.

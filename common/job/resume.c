@@ -21,16 +21,8 @@ static bool bring_up_to_date(earlier_rows *earlier, result *row) {
         strcmp(row->host, text_string(&facts->pseudonym)) == 0) {
         row->host = facts->host;
     }
-    for (size_t i = 0; i < earlier->settings->benchmark_count && row->schema == 1; i++) {
-        const benchmark *const b = earlier->settings->benchmarks[i];
-        if (b->update_params && strcmp(b->name, row->benchmark) == 0) {
-            text_clear(&earlier->params);
-            const bool applies = b->update_params(row, &earlier->params);
-            row->params = text_string(&earlier->params);
-            return applies;
-        }
-    }
-    return true;
+    // Before schema 3, a user's kernel was `ok` on less evidence.
+    return row->schema >= 3 || !earlier->settings->benchmarks[0]->tuning;
 }
 
 static void remember(const result *as_read, void *context) {
@@ -44,8 +36,10 @@ static void remember(const result *as_read, void *context) {
         return;
     }
     earlier->rows = room_for_one_more(earlier->rows, earlier->count, sizeof *earlier->rows);
-    earlier->rows[earlier->count] = (earlier_row){key_of(&row), (uint32_t)earlier->count,
-                                                  row.status, result_has_note(&row, "unverified")};
+    earlier->rows[earlier->count] = (earlier_row){.key = key_of(&row),
+                                                  .sequence = (uint32_t)earlier->count,
+                                                  .status = row.status,
+                                                  .failure = failure_of(&row)};
     earlier->count++;
 }
 
@@ -101,8 +95,9 @@ earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row) {
 earlier_row *earlier_row_stands(const earlier_rows *earlier, const result *row,
                                 const plan *planned) {
     earlier_row *const found = earlier_rows_find(earlier, row);
-    const bool is_retried = found && earlier->settings->retry_failed &&
-                            found->status != STATUS_OK && planned->skip.length == 0;
+    const bool is_retried =
+        found && (earlier->settings->retry_failed || found->failure == FAILURE_DISPUTED) &&
+        found->status != STATUS_OK && planned->skip.length == 0;
     return is_retried ? NULL : found;
 }
 
@@ -147,7 +142,6 @@ void earlier_rows_add_findings(earlier_rows *earlier) {
 void earlier_rows_free(earlier_rows *earlier) {
     free(earlier->rows);
     free(earlier->path);
-    text_free(&earlier->params);
 }
 
 // ---- From a row back to its point
@@ -243,7 +237,11 @@ static void recall(const result *row, const earlier_row *entry, void *context) {
         if (index != ABSENT) {
             recalled_rows *const found = &r->found;
             found->items = room_for_one_more(found->items, found->count, sizeof *found->items);
-            found->items[found->count++] = (recalled_row){{b, index, row->repeat}, figure_of(row)};
+            found->items[found->count++] =
+                (recalled_row){.chosen = {.sweep = b, .index = index, .repeat = row->repeat},
+                               .measured = figure_of(row),
+                               .status = row->status,
+                               .failure = entry->failure};
         }
     }
 }

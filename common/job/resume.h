@@ -9,7 +9,7 @@ typedef struct {
     uint64_t key;
     uint32_t sequence; // among the file's rows
     row_status status;
-    bool unverified;
+    failure_kind failure;
     findings *resumed_for; // set once it has spared a point from being run
 } earlier_row;
 
@@ -20,7 +20,6 @@ typedef struct {
     char *path;
     const settings *settings; // borrowed
     const run_facts *facts;   // borrowed
-    text params;              // of the row being read
 } earlier_rows;
 
 // Ends the program when the file cannot be read.
@@ -31,7 +30,8 @@ void earlier_rows_load(earlier_rows *earlier, const char *path, const settings *
 // is the last that was not skipped.
 earlier_row *earlier_rows_find(const earlier_rows *earlier, const result *row);
 
-// The same, if it spares the point from being run. A point that cannot run is never retried.
+// The same, if it spares the point from being run. A point that cannot run is never retried, and
+// one that was disputed always is.
 earlier_row *earlier_row_stands(const earlier_rows *earlier, const result *row,
                                 const plan *planned);
 
@@ -41,6 +41,8 @@ void earlier_rows_add_findings(earlier_rows *earlier);
 typedef struct {
     choice chosen;
     figure measured; // has no value where the row is not ok
+    row_status status;
+    failure_kind failure;
 } recalled_row;
 
 // The caller frees `items`, which are in the file's order.

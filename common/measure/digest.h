@@ -4,6 +4,9 @@
 
 #include "opencl/kernel.h"
 
+// Less is read back in about the time of a launch, and is not worth building kernels for.
+#define LEAST_DIGESTED_BYTES (256 * KIB)
+
 typedef struct {
     kernel digesting, poisoning;
     buffer *totals;            // that the kernels add to

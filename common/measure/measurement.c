@@ -346,6 +346,6 @@ outcome measurement_end(measurement *m, const outcome *so_far) {
     free(m->t.outputs.items);
     free(m->state);
     outcome ended = scope_ok(s) ? *so_far : s->failure;
-    ended.edition = m->t.edition;
+    ended.testimony = m->t.testimony;
     return ended;
 }

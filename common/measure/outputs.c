@@ -1,8 +1,5 @@
 #include "measure/outputs.h"
 
-// Less is read back in about the time of a launch, and is not worth building kernels for.
-#define LEAST_DIGESTED_BYTES (256 * KIB)
-
 void outputs_add(output_set *set, expectation output) {
     trace_name(output.range.buffer->traced, output.name ? NULL : "output");
     output.name = output.name ? output.name : "the output";

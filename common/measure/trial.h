@@ -19,8 +19,8 @@ struct trial {
     // run, and a number that no other run of this worker has.
     bool checks_whole;
     uint32_t serial;
-    uint32_t edition; // for the outcome, if a step sets it
-    bool rehearsal;   // nothing is checked, and other workers run meanwhile (preparation.h)
+    uint32_t testimony; // for the outcome, if a step sets it
+    bool rehearsal;     // nothing is checked, and other workers run meanwhile (preparation.h)
     output_set outputs;
 };
 

@@ -1,5 +1,6 @@
 #include "opencl/buffer.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/units.h"
@@ -181,26 +182,33 @@ static void *svm_address(span range) {
     return range.buffer->memory + start_of(range);
 }
 
-span span_in_sub_buffer(scope *s, span range) {
-    if (memory_is_svm(range.buffer->kind)) {
-        return range; // SVM is addressed by pointer
-    }
-    const size_t skipped = start_of(range) % (size_t)s->session->device->guard_bytes;
-    const span aligned = {range.buffer, range.offset - (int64_t)skipped,
-                          range.bytes + (int64_t)skipped};
+buffer *buffer_part(scope *s, span range) {
     buffer *const part = scope_own(s, release_allocation, allocate(1, sizeof *part));
     *part = (buffer){.kind = range.buffer->kind,
-                     .bytes = aligned.bytes,
-                     .traced = trace_sub_buffer(scope_trace(s), traced_region(aligned))};
+                     .bytes = range.bytes,
+                     .traced = trace_sub_buffer(scope_trace(s), traced_region(range))};
     if (scope_ok(s)) {
-        const cl_buffer_region bounds = {start_of(aligned), (size_t)aligned.bytes};
+        const cl_buffer_region bounds = {start_of(range), (size_t)range.bytes};
         cl_int code = CL_SUCCESS;
         part->object = scope_own(s, release_memory_object,
                                  CALL(clCreateSubBuffer, range.buffer->object, 0,
                                       CL_BUFFER_CREATE_TYPE_REGION, &bounds, &code));
+        if (code == CL_MISALIGNED_SUB_BUFFER_OFFSET && range.offset > 0) {
+            scope_fail(s, FAILURE_UNSUPPORTED,
+                       "the device cannot start a sub-buffer at offset %" PRId64, range.offset);
+        }
         scope_check(s, code, "clCreateSubBuffer");
     }
-    return (span){part, (int64_t)skipped, range.bytes};
+    return part;
+}
+
+span span_in_sub_buffer(scope *s, span range) {
+    if (memory_is_svm(range.buffer->kind)) {
+        return range; // SVM is addressed by pointer
+    }
+    const int64_t skipped = (int64_t)start_of(range) % s->session->device->guard_bytes;
+    const span aligned = {range.buffer, range.offset - skipped, range.bytes + skipped};
+    return (span){buffer_part(s, aligned), skipped, range.bytes};
 }
 
 void enqueue_write(scope *s, size_t queue, span to, const void *from, cl_event *event) {

@@ -48,6 +48,10 @@ unsigned char *buffer_memory(const buffer *b);
 span whole(buffer *b);
 region traced_region(span range);
 
+// A sub-buffer of just those bytes, which the scope owns. An offset that the device refuses is a
+// skip.
+buffer *buffer_part(scope *s, span range);
+
 // The same bytes as part of a sub-buffer that starts within a page of them, for as long as the
 // scope lasts.
 span span_in_sub_buffer(scope *s, span range);

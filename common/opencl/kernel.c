@@ -6,12 +6,34 @@
 #include "opencl/hopper.h"
 #include "os/os.h"
 
-static void report_failed_build(scope *s, cl_program program, cl_int code) {
-    const session *const self = s->session;
+// The caller frees it.
+static char *build_log(const session *self, cl_program program) {
     size_t size = 0;
     CALL(clGetProgramBuildInfo, program, self->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *const log = allocate(size + 1, 1);
     CALL(clGetProgramBuildInfo, program, self->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    return log;
+}
+
+// Each is said by itself, so that the supervisor can tell those that it has shown.
+static void report_warnings(const session *self, cl_program program) {
+    char *const log = build_log(self, program);
+    text lines = {0};
+    char *rest = log;
+    for (const char *line = NULL; (line = cut_field(&rest, "\n"));) {
+        if (strstr(line, "warning:")) {
+            text_clear(&lines);
+            text_printf(&lines, "%s\n", line);
+            self->observer.say(self->observer.context, lines.bytes);
+        }
+    }
+    text_free(&lines);
+    free(log);
+}
+
+static void report_failed_build(scope *s, cl_program program, cl_int code) {
+    const session *const self = s->session;
+    char *const log = build_log(self, program);
     text lines = {0};
     text_printf(&lines, "The build failed on %s. Its log:\n%s\n", self->device->name, log);
     self->observer.say(self->observer.context, text_string(&lines));
@@ -37,7 +59,14 @@ static cl_program build(scope *s, const char *source, const char *options) {
     if (!scope_check(s, code, "clCreateProgramWithSource")) {
         return NULL;
     }
+    // PoCL prints a bare count of warnings at every build. The log has their text.
+    const bool may_warn = strncmp(options, "-w", 2) != 0;
+    const int errors = may_warn ? os_mute_errors() : -1;
     code = CALL(clBuildProgram, program, 1, &self->id, options, NULL, NULL);
+    os_unmute_errors(errors);
+    if (code == CL_SUCCESS && may_warn) {
+        report_warnings(self, program);
+    }
     if (code != CL_SUCCESS) {
         report_failed_build(s, program, code);
         CALL(clReleaseProgram, program);

@@ -41,14 +41,8 @@ static device_info device_of_row(const result *row) {
     return device;
 }
 
-typedef struct {
-    given_row *out;
-    const benchmark *of;
-} row_reading;
-
 static void take_row(const result *row, void *context) {
-    const row_reading *const reading = context;
-    given_row *const out = reading->out;
+    given_row *const out = context;
     if (out->count++ > 0) {
         return;
     }
@@ -58,15 +52,12 @@ static void take_row(const result *row, void *context) {
         copy_line(detail, sizeof detail, row->detail);
         text_add(&out->failure, *detail ? detail : STATUS_NAMES[row->status]);
     }
-    if (row->schema != 1 || !reading->of->update_params ||
-        !reading->of->update_params(row, &out->params)) {
-        text_add(&out->params, row->params);
-    }
+    text_add(&out->params, row->params);
 }
 
-void given_row_read(given_row *out, const char *path, const benchmark *of) {
+void given_row_read(given_row *out, const char *path) {
     text problem = {0};
-    if (!results_read(path, "device", take_row, &(row_reading){out, of}, &problem)) {
+    if (!results_read(path, "device", take_row, out, &problem)) {
         die(EXIT_BAD_INPUT, "%s", text_string(&problem));
     }
     if (out->count != 1) {

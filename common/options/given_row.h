@@ -8,9 +8,9 @@ typedef struct {
     int64_t count;
     device_info device; // as far as a row tells
     text failure;       // its `detail`, if it failed
-    text params;        // in today's spelling
+    text params;
 } given_row;
 
 // Ends the program unless the file has just one row.
-void given_row_read(given_row *out, const char *path, const benchmark *of);
+void given_row_read(given_row *out, const char *path);
 void given_row_free(given_row *self);

@@ -5,6 +5,7 @@
 
 #include "formats/output.h"
 #include "search/search.h"
+#include "sweep/tuning.h"
 
 static const char LISTS[] =
     "Every combination of the axes is measured. An axis that is not given keeps its defaults. A "
@@ -99,10 +100,10 @@ static void describe_axes(program_text *out, const benchmark *const *available, 
 }
 
 static bool option_verify(const option *self, const char *value, text *problem) {
-    const int choice = choice_index(self->choices, value);
-    *(bool *)self->target = choice == 1;
+    const int how = choice_index(self->choices, value);
+    *(bool *)self->target = how == 1;
     text_add(problem, "digest or all");
-    return choice >= 0;
+    return how >= 0;
 }
 
 typedef struct {
@@ -189,7 +190,9 @@ static string_list parse_options(settings *s, command_line command, const benchm
     const option *const none = &of_kernels[1];
     command.groups = (const option_group[]){
         {"What to sweep", axes},
-        {"Options of this benchmark", only && only->options ? only->options : none},
+        {"Options of this benchmark", only && only->tuning    ? only->tuning->list_options()
+                                      : only && only->options ? only->options
+                                                              : none},
         {"Kernel source", only && only->source ? of_kernels : none},
         {"Searching", searching},
         {"Running", running},
@@ -215,7 +218,7 @@ static void choose_benchmarks(settings *s, const benchmark *const *available, co
         }
         chosen |= HAS(index);
     }
-    for (unsigned i = 0; i < MOST_BENCHMARKS && available[i]; i++) {
+    for (unsigned i = 0; available[i]; i++) {
         if (chosen & HAS(i)) {
             s->benchmarks[s->benchmark_count++] = available[i];
         }
@@ -223,15 +226,38 @@ static void choose_benchmarks(settings *s, const benchmark *const *available, co
     string_list_free(&wanted);
 }
 
-static void check_variants(const settings *s, const char *all_names) {
+static void make_benchmarks(settings *s, const tuning_hook *hook, const string_list *operands) {
+    text problem = {0};
+    const benchmark *const *const made = hook->make(&s->request, operands, &problem);
+    if (!made) {
+        die(EXIT_BAD_INPUT, "%s", text_string(&problem));
+    }
+    for (s->benchmark_count = 0; made[s->benchmark_count]; s->benchmark_count++) {
+        s->benchmarks[s->benchmark_count] = made[s->benchmark_count];
+    }
+    text_free(&problem);
+}
+
+static _Noreturn void refuse_variant(const settings *s, const char *typed) {
+    text names = {0};
+    for (size_t b = 0; b < s->benchmark_count; b++) {
+        for (const variant *v = s->benchmarks[b]->variants; v->name; v++) {
+            if (choice_index(text_string(&names), v->name) < 0) {
+                text_join(&names, " ", v->name);
+            }
+        }
+    }
+    die(EXIT_BAD_INPUT, "--variant takes any of: %s, not '%s'", text_string(&names), typed);
+}
+
+static void check_variants(const settings *s) {
     for (size_t i = 0; i < s->request.variants.count; i++) {
         bool known = false;
         for (size_t b = 0; b < s->benchmark_count; b++) {
             known |= benchmark_variant(s->benchmarks[b], s->request.variants.items[i]) >= 0;
         }
         if (!known) {
-            die(EXIT_BAD_INPUT, "--variant takes any of: %s, not '%s'", all_names,
-                s->request.variants.items[i]);
+            refuse_variant(s, s->request.variants.items[i]);
         }
     }
 }
@@ -315,7 +341,10 @@ void settings_parse(settings *out, const benchmark *const *available, int argc, 
         }
         text_free(&problem);
     }
-    check_variants(out, text_string(&words.variants));
+    if (only && only->tuning) {
+        make_benchmarks(out, only->tuning, &operands);
+    }
+    check_variants(out);
     check_combination(out);
     settle_search(out);
     string_list_free(&operands);
@@ -367,7 +396,7 @@ static const char *device_wish_in(const string_list *environment) {
 
 device_list settings_devices(settings *s, const string_list *environment) {
     if (s->row_file) {
-        given_row_read(&s->row, s->row_file, s->benchmarks[0]);
+        given_row_read(&s->row, s->row_file);
         if (s->devices.count == 0) {
             device_list just_that = {0};
             device_list_add(&just_that, &s->row.device);

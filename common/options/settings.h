@@ -5,7 +5,7 @@
 #include "options/given_row.h"
 #include "worker/link.h"
 
-enum { MOST_BENCHMARKS = 32, MOST_BUILDERS = 64, MOST_REPEATS = 10000 };
+enum { MOST_BUILDERS = 64, MOST_REPEATS = 10000 };
 
 typedef struct {
     const benchmark *benchmarks[MOST_BENCHMARKS];

@@ -33,6 +33,9 @@ os_function os_nvml_function(const char *name);
 // Moves standard output to a private stream and points descriptor 1 at standard error, so that
 // nothing a driver prints lands among the results.
 FILE *os_take_stdout(void);
+// Drops what is written to standard error, until os_unmute_errors gets the result of this.
+int os_mute_errors(void);
+void os_unmute_errors(int kept);
 int os_terminal_columns(FILE *stream); // 0 when it is no terminal
 
 size_t os_folder_length(const char *path); // up to the file's own name

@@ -16,6 +16,23 @@ FILE *os_take_stdout(void) {
     return results;
 }
 
+int os_mute_errors(void) {
+    const int kept = _dup(2);
+    const int nowhere = kept < 0 ? -1 : _open("NUL", _O_WRONLY);
+    if (nowhere >= 0) {
+        _dup2(nowhere, 2);
+        _close(nowhere);
+    }
+    return kept;
+}
+
+void os_unmute_errors(int kept) {
+    if (kept >= 0) {
+        _dup2(kept, 2);
+        _close(kept);
+    }
+}
+
 int os_terminal_columns(FILE *stream) {
     CONSOLE_SCREEN_BUFFER_INFO screen;
     return GetConsoleScreenBufferInfo(handle_of_stream(stream), &screen)

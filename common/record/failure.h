@@ -13,6 +13,10 @@
     X(UNWRITTEN, "unwritten", WRONG)                                                               \
     X(OUT_OF_BOUNDS, "out-of-bounds", WRONG)                                                       \
     X(UNSTABLE, "unstable", WRONG)                                                                 \
+    X(UNSET, "unset", WRONG)                                                                       \
+    X(INPUT_CHANGED, "input-changed", WRONG)                                                       \
+    X(DISPUTED, "disputed", ERROR)                                                                 \
+    X(UNTESTABLE, "untestable", ERROR)                                                             \
     X(BUILD, "build", ERROR)                                                                       \
     X(ARGUMENTS, "arguments", ERROR)                                                               \
     X(CALL, "call", ERROR)                                                                         \

@@ -31,7 +31,7 @@ typedef struct {
     int64_t median_ns, ci_low_ns, ci_high_ns, min_ns, p95_ns, mean_ns, stddev_ns, samples;
 } statistics;
 
-enum { DETAIL_BYTES = 600, RERUN_BYTES = 2000, FOUND_BYTES = 400, FIRST_EDITION = 1 };
+enum { DETAIL_BYTES = 600, RERUN_BYTES = 2000, FOUND_BYTES = 400 };
 
 // The figures hold only when the status is ok.
 typedef struct {
@@ -45,8 +45,7 @@ typedef struct {
     int64_t wall_ns, queued_ns, first_ns, build_ns, bytes_moved;
     int64_t runs; // of a failure: up to the one that failed, or 0 if it came before or after them
     char detail[DETAIL_BYTES];
-    // Of its problem's reference (see plan.problem): one more each time that was found incomplete.
-    uint32_t edition;
+    uint32_t testimony;      // for the referee of its sweep (sweep/tuning.h)
     char rerun[RERUN_BYTES]; // what the point's command also needs, to fail again when run alone
     char found[FOUND_BYTES]; // params that the point found out (variant.explore)
 } outcome;

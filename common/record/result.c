@@ -141,18 +141,49 @@ static bool is_shape_name(const char *name) {
     return strcmp(name, "local") == 0 || strcmp(name, "global") == 0;
 }
 
+#define MACRO_PREFIX "D."
+
+// Of a kernel's rows, and of the points that --against names.
+static bool is_own_param(const char *name) {
+    static const char *const NAMES[] = {"global", "local",  "problem",    "reference",
+                                        "source", "kernel", "work_items", "let"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        found |= strcmp(NAMES[i], name) == 0;
+    }
+    return found;
+}
+
+void add_param_of_macro(text *out, const char *name) {
+    const column *const namesake = column_named(name);
+    const bool is_taken = is_own_param(name) || (namesake && strcmp(namesake->name, name) == 0);
+    text_printf(out, "%s%s", is_taken ? MACRO_PREFIX : "", name);
+}
+
+const char *macro_of_param(const char *param) {
+    return strncmp(param, MACRO_PREFIX, strlen(MACRO_PREFIX)) == 0 ? param + strlen(MACRO_PREFIX)
+           : is_own_param(param) || strchr(param, '.')             ? NULL
+                                                                   : param;
+}
+
 bool every_row_has_field(const char *name) {
     return column_named(name) || is_shape_name(name);
 }
 
 cell result_field(const result *row, const char *name, text *storage) {
     const column *const which = column_named(name);
-    // A macro called UNROLL or BYTES is reached by its exact name.
+    // A macro called UNROLL or BYTES is reached by its exact name, and so is one called `unroll`,
+    // since a kernel's row has nothing in that column.
     text_clear(storage);
-    if (which && strcmp(which->name, name) == 0) {
+    const bool is_column = which && strcmp(which->name, name) == 0;
+    if (is_column && !cell_is_empty(result_cell(row, which))) {
         return result_cell(row, which);
     }
-    const bool in_params = params_find(row->params, name, storage);
+    char label[64];
+    snprintf(label, sizeof label, MACRO_PREFIX "%s", name);
+    const bool in_params =
+        (!is_column && params_find(row->params, name, storage)) ||
+        (strstr(row->params, MACRO_PREFIX) && params_find(row->params, label, storage));
     if (!in_params && which) {
         return result_cell(row, which);
     }
@@ -169,9 +200,11 @@ cell result_field(const result *row, const char *name, text *storage) {
                                                          : text_cell(value);
 }
 
-static void add_percent_encoded(text *out, const char *string) {
+static void add_percent_encoded(text *out, const char *string, bool is_name) {
     for (; *string; string++) {
-        if (isalnum((unsigned char)*string) || strchr("-_.:/+", *string)) {
+        // A name is looked for as it is spelled, also beyond ASCII.
+        if (isalnum((unsigned char)*string) || strchr("-_.:/+", *string) ||
+            (is_name && (unsigned char)*string >= 0x80)) {
             text_add_bytes(out, string, 1);
         } else {
             text_printf(out, "%%%02X", (unsigned char)*string);
@@ -181,9 +214,9 @@ static void add_percent_encoded(text *out, const char *string) {
 
 void params_add(text *params, const char *name, const char *value) {
     text_join(params, " ", "");
-    add_percent_encoded(params, name);
+    add_percent_encoded(params, name, is_utf8(name));
     text_add(params, "=");
-    add_percent_encoded(params, value);
+    add_percent_encoded(params, value, false);
 }
 
 // The word of a space-separated list that starts with `start` and goes on with one of `then`, or
@@ -199,13 +232,9 @@ static const char *find_word(const char *words, const char *start, const char *t
     return NULL;
 }
 
-bool params_find(const char *params, const char *name, text *value) {
-    const char *at = find_word(params, name, "=");
-    if (!at || !at[strlen(name)]) {
-        return false;
-    }
+void params_decode(text *out, const char *encoded, size_t length) {
     text decoded = {0};
-    for (at += strlen(name) + 1; *at && *at != ' '; at++) {
+    for (const char *at = encoded; at < encoded + length; at++) {
         char byte = *at;
         if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
             byte = (char)strtol((const char[]){at[1], at[2], '\0'}, NULL, 16);
@@ -213,8 +242,17 @@ bool params_find(const char *params, const char *name, text *value) {
         }
         text_add_bytes(&decoded, &byte, 1);
     }
-    text_add_clean(value, text_string(&decoded));
+    text_add_clean(out, text_string(&decoded));
     text_free(&decoded);
+}
+
+bool params_find(const char *params, const char *name, text *value) {
+    const char *const at = find_word(params, name, "=");
+    if (!at || !at[strlen(name)]) {
+        return false;
+    }
+    const char *const encoded = at + strlen(name) + 1;
+    params_decode(value, encoded, strcspn(encoded, " "));
     return true;
 }
 

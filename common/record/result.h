@@ -76,8 +76,17 @@ cell result_cell(const result *row, const column *which);
 cell result_field(const result *row, const char *name, text *storage);
 bool every_row_has_field(const char *name);
 
+// Adds the name that a kernel's macro has in `params`: its own, or D.NAME where that means
+// something else in a row.
+void add_param_of_macro(text *out, const char *name);
+// The other way. NULL for a name that is no macro's.
+const char *macro_of_param(const char *param);
+
 // Adds name=value to a `params` string, percent-encoding what would break it apart.
 void params_add(text *params, const char *name, const char *value);
+
+// Adds so many bytes of such a string, decoded.
+void params_decode(text *out, const char *encoded, size_t length);
 
 // Adds the decoded value of `name` to `value`. False when `params` has no such name.
 bool params_find(const char *params, const char *name, text *value);

@@ -104,21 +104,27 @@ void course_run(supervisor *all, job *j, strategy *order,
                 void (*while_kept)(pass *p, const pending_point *kept)) {
     course self = {.order = order, .in_rounds = rounds_batch_size(all->settings, j)};
     self.queue = allocate(MAX(self.in_rounds, MOST_POINTS_AHEAD), sizeof *self.queue);
-    pass_open(&self.pass, all, j, (pass_terms){.listener = order, .while_kept = while_kept});
+    pass_open(&self.pass, all, j,
+              (pass_terms){.listener = order, .is_refereed = true, .while_kept = while_kept});
     // One worker must hold all the samples of a point that goes through rounds.
     if (self.in_rounds == 0 && !while_kept) {
         builders_open(&self.builders, all->settings, &self.pass.link);
     }
-    while (true) {
+    for (bool is_settled = false;;) {
         if (self.in_rounds == 0 && !supervisor_must_stop(all)) {
             fill_for_builders(&self);
         } else if (self.next == self.queued && !supervisor_must_stop(all)) {
             fill_for_rounds(&self);
         }
-        if (self.next == self.queued) {
+        if (self.next < self.queued) {
+            give_row(&self, &self.queue[self.next++]);
+            is_settled = false;
+        } else if (is_settled) {
             break;
+        } else {
+            pass_settle(&self.pass);
+            is_settled = true;
         }
-        give_row(&self, &self.queue[self.next++]);
     }
     builders_close(&self.builders);
     pass_close(&self.pass);

@@ -1,5 +1,6 @@
 #include "run/pass.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "os/activity.h"
@@ -7,24 +8,17 @@
 enum { MOST_TIMEOUTS_IN_A_ROW = 3 };
 
 static void show_progress(void *context, phase now) {
-    progress_show(context, PHASE_NAMES[now]);
+    progress_show(&((supervisor *)context)->progress, PHASE_NAMES[now]);
 }
 
+// Many points, and many workers, may have the same build log to show.
 static void show_lines(void *context, const char *lines) {
-    (void)context;
-    activity_hide();
-    fputs(lines, stderr);
-}
-
-void pass_open(pass *p, supervisor *all, job *j, pass_terms terms) {
-    terms.label = terms.label ? terms.label : all->settings->label;
-    *p = (pass){.all = all, .job = j, .terms = terms};
-    p->link = settings_link(all->settings, terms.environment);
-    p->link.work.device = j->device;
-    p->link.fits = &j->fits;
-    p->link.on_progress = show_progress;
-    p->link.on_lines = show_lines;
-    p->link.context = &all->progress;
+    numbering *const shown = &((supervisor *)context)->shown_lines;
+    const size_t known = shown->count;
+    if (numbering_of(shown, hash_string(0, lines)) == known) {
+        activity_hide();
+        fputs(lines, stderr);
+    }
 }
 
 void pending_open(pending_point *out, const pass *p, choice c) {
@@ -62,6 +56,17 @@ static const result *record(pass *p, pending_point *due, const outcome *o, const
     return row;
 }
 
+// For a point that the listener has heard of.
+static void record_failure(pass *p, choice c, const outcome *failed) {
+    pending_point due;
+    pending_open(&due, p, c);
+    record(p, &due, failed, NULL, 0);
+    pending_close(&due);
+    if (p->terms.listener && p->terms.listener->retract) {
+        p->terms.listener->retract(p->terms.listener, c);
+    }
+}
+
 // Asks again about a point that has its row. Only a failure gets another one. True if all was well.
 static bool ask_again(pass *p, request_kind kind, choice c, const char *occasion, outcome *o) {
     const request r = pass_request(p, kind, c);
@@ -69,14 +74,8 @@ static bool ask_again(pass *p, request_kind kind, choice c, const char *occasion
         return false;
     }
     if (status_is_failure((row_status)o->status)) {
-        pending_point due;
-        pending_open(&due, p, c);
         outcome_preface(o, "%s, ", occasion);
-        record(p, &due, o, NULL, 0);
-        pending_close(&due);
-        if (p->terms.listener && p->terms.listener->retract) {
-            p->terms.listener->retract(p->terms.listener, c);
-        }
+        record_failure(p, c, o);
     }
     return o->status == STATUS_OK;
 }
@@ -89,44 +88,50 @@ static bool explores(const pass *p) {
     return p->terms.listener && p->terms.listener->explores;
 }
 
-// The references of a resumed sweep went with the run that found them. Unless their points run
-// again, a wrong point could become the standard.
-static void recover_reference(pass *p, const pending_point *due, const earlier_row *found) {
-    if (found && found->unverified && due->planned.problem) {
-        ask_again(p, REQUEST_MEASURE, due->chosen, "when run again as the reference",
-                  &(outcome){0});
+// ---- The referees' court
+
+static void condemn(court *run, choice c, const outcome *verdict) {
+    record_failure((pass *)run, c, verdict);
+}
+
+static void measure_again(court *run, choice c, const char *occasion) {
+    ask_again((pass *)run, REQUEST_MEASURE, c, occasion, &(outcome){0});
+}
+
+static referee *referee_of(const pass *p, size_t sweep_index) {
+    return p->terms.is_refereed ? p->job->referees[sweep_index] : NULL;
+}
+
+static void open_court(pass *p) {
+    p->base = (court){.condemn = condemn, .measure_again = measure_again};
+    if (!referee_of(p, 0) || p->job->is_recalled) {
+        return;
+    }
+    p->job->is_recalled = true;
+    const recalled_rows rows = earlier_rows_recall(&p->all->earlier, p->job);
+    for (const recalled_row *row = rows.items; WITHIN(row, rows.items, rows.count); row++) {
+        referee *const judge = referee_of(p, row->chosen.sweep);
+        judge->recall(judge, row->chosen, row->status, row->failure);
+    }
+    free(rows.items);
+}
+
+void pass_settle(pass *p) {
+    for (size_t i = 0; i < p->all->settings->benchmark_count && referee_of(p, i); i++) {
+        referee_of(p, i)->settle(referee_of(p, i), &p->base);
     }
 }
 
-static void recover_references(pass *p, size_t sweep_index) {
-    const sweep *const from = &p->job->sweeps[sweep_index];
-    p->job->has_references = true;
-    for (choice c = {sweep_index, 0, 1}; c.index < from->count && sweep_goes_on(from, c.index);
-         c.index++) {
-        if (sweep_admits(from, c.index)) {
-            pending_point due;
-            pending_open(&due, p, c);
-            recover_reference(p, &due, earlier_rows_find(&p->all->earlier, &due.row.record));
-            pending_close(&due);
-        }
-    }
-}
-
-static void note_edition(pass *p, choice c, uint64_t problem, row_status status, uint32_t edition) {
-    if (problem && status == STATUS_OK) {
-        editions_add(&p->job->judged, (judged_point){c, problem, edition});
-    }
-}
-
-// A row that agreed with an incomplete reference must not win, so a later row says that it is
-// wrong.
-static void judge_outdated_rows(pass *p, uint64_t problem, uint32_t edition) {
-    for (choice c; !supervisor_must_stop(p->all) &&
-                   editions_take_outdated(&p->job->judged, problem, edition, &c);) {
-        if (ask_again(p, REQUEST_MEASURE, c, "when judged again", &(outcome){0})) {
-            note_edition(p, c, problem, STATUS_OK, edition);
-        }
-    }
+void pass_open(pass *p, supervisor *all, job *j, pass_terms terms) {
+    terms.label = terms.label ? terms.label : all->settings->label;
+    *p = (pass){.all = all, .job = j, .terms = terms};
+    p->link = settings_link(all->settings, terms.environment);
+    p->link.work.device = j->device;
+    p->link.fits = &j->fits;
+    p->link.on_progress = show_progress;
+    p->link.on_lines = show_lines;
+    p->link.context = all;
+    open_court(p);
 }
 
 bool pass_has_given_up(const pass *p) {
@@ -150,18 +155,20 @@ static void tell_listener(pass *p, choice c, const result *row) {
 
 void pass_record(pass *p, pending_point *due, const outcome *so_far, const sample *samples,
                  size_t sample_count) {
-    tell_listener(p, due->chosen, record(p, due, so_far, samples, sample_count));
+    referee *const judge = referee_of(p, due->chosen.sweep);
+    outcome o = *so_far;
+    const bool is_due = !judge || judge->review(judge, &p->base, due->chosen, &o);
+    tell_listener(p, due->chosen,
+                  is_due
+                      ? record(p, due, &o, samples, o.status == so_far->status ? sample_count : 0)
+                      : row_finish(&due->row, &o));
 }
 
 void pass_resume(pass *p, const pending_point *due, earlier_row *found) {
     p->all->tally.statuses[found->status]++;
     p->all->tally.resumed++;
     found->resumed_for = &p->job->found;
-    note_edition(p, due->chosen, due->planned.problem, found->status, FIRST_EDITION);
     tell_listener(p, due->chosen, NULL);
-    if (explores(p) && due->chosen.repeat == 1) {
-        recover_reference(p, due, found);
-    }
 }
 
 outcome pass_measure(pass *p, pending_point *due, const head_start *ahead) {
@@ -169,8 +176,9 @@ outcome pass_measure(pass *p, pending_point *due, const head_start *ahead) {
     const choice c = due->chosen;
     const strategy *const listener = p->terms.listener;
     p->all->progress.benchmark = planned->benchmark->name;
-    if (planned->problem && p->all->earlier.count > 0 && !p->job->has_references && !explores(p)) {
-        recover_references(p, c.sweep);
+    referee *const judge = referee_of(p, c.sweep);
+    if (judge && planned->skip.length == 0) {
+        judge->prepare(judge, &p->base, c);
     }
     request r = pass_request(p, p->terms.while_kept ? REQUEST_KEEP : REQUEST_MEASURE, c);
     r.rule.slow_ns = listener && listener->slow_ns ? listener->slow_ns(listener, c) : 0;
@@ -192,8 +200,6 @@ outcome pass_measure(pass *p, pending_point *due, const head_start *ahead) {
     if (o.status == STATUS_OK && p->terms.while_kept) {
         p->terms.while_kept(p, due);
     }
-    note_edition(p, c, planned->problem, (row_status)o.status, o.edition);
-    judge_outdated_rows(p, planned->problem, o.edition);
     return o;
 }
 

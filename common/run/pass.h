@@ -19,11 +19,13 @@ typedef struct {
     const char *label;              // of the rows, in place of the settings'
     const string_list *environment; // of the workers
     strategy *listener;             // hears of each row, and may shorten a point's sampling
+    bool is_refereed;               // so rows may be withheld until pass_settle
     // Each point that is ok stays set up while this runs, which must call pass_release.
     void (*while_kept)(pass *p, const pending_point *kept);
 } pass_terms;
 
 struct pass {
+    court base;
     supervisor *all;
     job *job;
     pass_terms terms;
@@ -55,6 +57,9 @@ void pass_record(pass *p, pending_point *due, const outcome *so_far, const sampl
 
 // Takes a row of the output file in place of measuring the point.
 void pass_resume(pass *p, const pending_point *due, earlier_row *found);
+
+// Lets the referees give their last word on the points so far.
+void pass_settle(pass *p);
 
 // Checks the kept point again and lets go of it. False if that failed, which gives a second row.
 bool pass_release(pass *p, const pending_point *kept);

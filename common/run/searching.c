@@ -24,6 +24,7 @@ typedef struct {
     int64_t tries, started_ns;
     int64_t rows; // that were handed out
     bool exhausted;
+    bool is_settled; // the referee has had its say on the tries
 } tuning;
 
 typedef struct {
@@ -130,7 +131,9 @@ static bool next_try(searcher *s, choice *out) {
         (t->tries > 0 && os_now_ns() - t->started_ns >= asked->max_time_ns)) {
         return false;
     }
-    const int64_t point_number = search_next(t->search);
+    // Where no answer is trusted, the first try gives it, and the user chose which that should be.
+    const bool is_first = t->tries == 0 && t->problem.from->benchmark->tuning;
+    const int64_t point_number = is_first ? search_first(t->search) : search_next(t->search);
     t->exhausted = point_number == ABSENT;
     if (!t->exhausted) {
         *out = (choice){s->sweep, problem_index(&t->problem, point_number), 1};
@@ -149,7 +152,7 @@ static bool next_of_problem(searcher *s, choice *out) {
         return true;
     }
     *out = (choice){.sweep = s->sweep, .compared = true};
-    return s->waiting == 0 && contest_next(&t->contest, &out->index, &out->repeat);
+    return t->is_settled && s->waiting == 0 && contest_next(&t->contest, &out->index, &out->repeat);
 }
 
 // The job's count of rows was a guess. It is corrected as the truth comes out.
@@ -179,6 +182,10 @@ static bool next(strategy *self, choice *out) {
             return true;
         }
         if (s->waiting > 0) {
+            return false;
+        }
+        if (!s->now.is_settled && s->now.rows > 0) {
+            s->now.is_settled = true;
             return false;
         }
         expect_rows(s, s->now.rows);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "job/turns.h"
+#include "device/turns.h"
 #include "os/activity.h"
 #include "os/os.h"
 
@@ -73,6 +73,7 @@ exit_status supervisor_close(supervisor *all) {
     }
     free(all->resume_turns);
     tally_free(&all->tally);
+    numbering_free(&all->shown_lines);
     earlier_rows_free(&all->earlier);
     files_close(&all->files);
     run_facts_close(&all->facts);

@@ -2,6 +2,7 @@
 // calls OpenCL.
 #pragma once
 
+#include "base/numbering.h"
 #include "job/files.h"
 #include "job/resume.h"
 #include "job/row.h"
@@ -19,6 +20,7 @@ typedef struct {
     int *resume_turns; // one for each job, when resuming
     progress progress;
     tally tally;
+    numbering shown_lines; // that workers had to say
     int64_t started_ns;
     int view_error; // errno of standard output's first failure
     bool finished;  // early, and for a reason that is no failure

@@ -153,9 +153,9 @@ standing heat_standing(const heat *h, size_t place) {
     for (int k = wins; k <= turns; k++) {
         chance += exp(lgamma(turns + 1) - lgamma(k + 1) - lgamma(turns - k + 1) - turns * M_LN2);
     }
-    return turns < FEWEST_TURNS ? STANDING_UNCONFIRMED
-           : chance <= 0.05     ? STANDING_BEHIND
-                                : STANDING_LEVEL;
+    return turns < FEWEST_TURNS                                   ? STANDING_UNCONFIRMED
+           : chance * (double)(h->count * (h->count - 1)) <= 0.05 ? STANDING_BEHIND
+                                                                  : STANDING_LEVEL;
 }
 
 void contest_free(contest *c) {

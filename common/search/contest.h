@@ -5,8 +5,8 @@
 
 #include "base/numbering.h"
 
-// Eight turns are the fewest in which winning all but one is unlikely to be chance.
-enum { MOST_LEADERS = 5, FEWEST_TURNS = 8, MOST_HEATS = 3 };
+// Nine turns are the fewest in which it is unlikely that any of five equals beats another in all.
+enum { MOST_LEADERS = 5, FEWEST_TURNS = 9, MOST_HEATS = 3 };
 
 typedef struct {
     int64_t id;
@@ -46,7 +46,8 @@ heat contest_result(const contest *c);
 
 typedef enum { STANDING_UNCONFIRMED, STANDING_LEVEL, STANDING_BEHIND } standing;
 
-// How a leader stands to the first, by a sign test over the heat's turns, one-sided at 5%.
+// How a leader stands to the first, by a sign test over the heat's turns. Those turns also picked
+// the first, so the 5% is shared among all the pairs that could have been tested (Bonferroni).
 standing heat_standing(const heat *h, size_t place);
 
 void contest_free(contest *c);

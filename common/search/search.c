@@ -235,3 +235,12 @@ int64_t search_next(search *s) {
     }
     return search_has_more(s) ? attempt_at(s, pool_favourite(&s->candidates))->point : ABSENT;
 }
+
+int64_t search_first(search *s) {
+    for (int64_t point = 0; point < MIN(s->space->count, DRAWS_AT_ONCE); point++) {
+        if (space_allows(s->space, point)) {
+            return attempt_at(s, point)->point;
+        }
+    }
+    return search_next(s);
+}

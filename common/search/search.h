@@ -32,6 +32,9 @@ bool search_has_more(search *s);
 // The most promising such point, or ABSENT. Any number of points may be waiting for their results.
 int64_t search_next(search *s);
 
+// The same for the first allowed point in the order of the space, if that is soon found.
+int64_t search_first(search *s);
+
 // Tells the result of a point, which need not have come from search_next. Only the order of merits
 // counts, and more is better. NAN is a failure, which ranks last.
 void search_observe(search *s, int64_t point, double merit);

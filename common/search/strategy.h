@@ -13,7 +13,8 @@ typedef struct {
 typedef struct strategy strategy;
 struct strategy {
     // A pass may take several points before it measures the first. False when there is none for
-    // now; the pass ends if that is so once all have been observed.
+    // now; the pass ends if that is so twice in a row once all have been observed. In between, its
+    // referees settle what they can.
     bool (*next)(strategy *self, choice *out);
     // Optional. `row` is NULL for a point that the output file had already.
     void (*observe)(strategy *self, choice tried, const result *row);

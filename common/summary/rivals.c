@@ -56,7 +56,8 @@ void params_join_shown(text *out, const char *separator, const result *row) {
     string_list_split(&words, text_string(&own), " ");
     text_free(&own);
     for (size_t i = 0; i < words.count; i++) {
-        if (strncmp(words.items[i], "problem=", strlen("problem=")) != 0) {
+        if (strncmp(words.items[i], "problem=", strlen("problem=")) != 0 &&
+            strncmp(words.items[i], "let=", strlen("let=")) != 0) {
             text_join(out, separator, words.items[i]);
             separator = " ";
         }

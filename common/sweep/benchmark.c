@@ -27,12 +27,14 @@ bool benchmark_has_axis(const benchmark *b, axis_id id) {
 }
 
 int benchmark_variant(const benchmark *b, const char *name) {
+    int found = -1;
     for (int i = 0; b->variants[i].name; i++) {
-        if (strcasecmp(b->variants[i].name, name) == 0) {
-            return i;
+        if (found < 0 ? strcasecmp(b->variants[i].name, name) == 0
+                      : strcmp(b->variants[i].name, name) == 0) {
+            found = i;
         }
     }
-    return -1;
+    return found;
 }
 
 void request_add(sweep_request *request, const char *axis_name, const char *list) {

@@ -7,9 +7,11 @@
 #include "record/figure.h"
 #include "sweep/axes.h"
 
-typedef struct trial trial;       // measure/trial.h
-typedef struct plan plan;         // sweep/plan.h
-typedef struct findings findings; // summary/findings.h
+typedef struct trial trial;             // measure/trial.h
+typedef struct plan plan;               // sweep/plan.h
+typedef struct tuning_hook tuning_hook; // sweep/tuning.h
+
+enum { MOST_BENCHMARKS = 1000 }; // in one run
 
 // A step of measuring one point. `state` is the benchmark's own, zeroed for each point. A step
 // that fails records why in the trial, and later steps are left out.
@@ -87,28 +89,15 @@ typedef struct {
     const grid *grids;
     size_t grid_count;
     bool any_two_fix_the_third; // of size, global and unroll
-    bool variants_race; // they compute the same, so a search looks for one winner among them
     size_t state_bytes;
 
     // Optional. Takes the operands and checks the benchmark's own options.
     bool (*configure)(sweep_request *request, const string_list *operands, text *problem);
-    // Optional, and pure. A combination for which it is false is no point, and gets no row.
-    bool (*admits)(const point *p, const device_info *device);
     // Pure: derives the remaining axes, and says what the point needs or why it cannot run.
     void (*plan)(plan *out);
     // Optional. The OpenCL C of a planned point, for --emit-source.
     void (*source)(const plan *planned, text *out);
-    // Optional, in place of `source`, for steps that call kernel_build themselves: the source and
-    // the options that they will give it, so that it can be compiled ahead.
-    void (*program)(const plan *planned, text *source, text *options);
-    // Optional. What was chosen for a point, as options that each start with a space. Without it, a
-    // search shows its winner's whole command.
-    void (*add_choices)(const plan *planned, text *out);
-    // Optional. Adds closing lines that need more than the rows; bench/answers has the others.
-    void (*add_hints)(const findings *found, text *out);
-    // Optional, for --resume, where rows of schema 1 spelled their params otherwise. Adds today's
-    // spelling to `params`, or returns false if the row does not apply to this run.
-    bool (*update_params)(const result *old_row, text *params);
+    const tuning_hook *tuning; // for the user's own kernels
 } benchmark;
 
 // bench/CMakeLists.txt holds the name and the summary, for the `clsweep` command to share.
@@ -121,5 +110,5 @@ const axis *benchmark_axis(const benchmark *b, axis_id id);
 bool variant_has_axis(const benchmark *b, int64_t variant_index, axis_id id);
 bool benchmark_has_axis(const benchmark *b, axis_id id); // in some variant
 
-// The position of the variant called `name`, in any letter case, or -1.
+// The position of the variant called `name`, in any letter case if none is just that, or -1.
 int benchmark_variant(const benchmark *b, const char *name);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/units.h"
+#include "sweep/tuning.h"
 
 // Memory of 0.1 GB/s gets through three such buffers in about 0.1 s.
 #define FIRST_BYTES (4 * MIB)
@@ -241,7 +242,8 @@ void plan_add_command(const plan *self, text *out) {
     const variant *const v = &self->benchmark->variants[self->p.variant];
     text_printf(out, "clsweep-%s", self->benchmark->name);
     if (self->benchmark->variants[1].name) {
-        text_printf(out, " --variant %s", v->name);
+        text_add(out, " --variant ");
+        text_add_shell_word(out, v->name);
     }
     for (axis_id id = 0; id < benchmark_axis_count(self->benchmark); id++) {
         const axis *const a = benchmark_axis(self->benchmark, id);
@@ -254,14 +256,14 @@ void plan_add_command(const plan *self, text *out) {
 
 bool plan_has_program(const plan *planned) {
     const benchmark *const b = planned->benchmark;
-    return (b->source || b->program) && planned->skip.length == 0 &&
+    return (b->source || b->tuning) && planned->skip.length == 0 &&
            !b->variants[planned->p.variant].on_host;
 }
 
 void plan_add_program(const plan *planned, text *source, text *options) {
     const benchmark *const b = planned->benchmark;
-    if (b->program) {
-        b->program(planned, source, options);
+    if (b->tuning) {
+        b->tuning->add_program(planned, source, options);
     } else {
         b->source(planned, source);
         text_add(options, planned->build_options);

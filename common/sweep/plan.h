@@ -33,14 +33,11 @@ struct plan {
     point p;
 
     // Filled in by the benchmark.
-    int64_t bytes_moved; // by one run; 0 for none
-    int64_t operations;  // arithmetic, atomics or dependent loads in one run; 0 for none
-    int64_t batch;       // runs in one `run` step, when times are to be for each
-    unsigned events;     // command_kinds that a run enqueues, if their stamps are of use
-    bool host_timed;     // events cannot see all of the work
-    // Unless this is 0, the point's answer must equal that of its problem's reference, which is the
-    // first point to run with this number and is noted `unverified`.
-    uint64_t problem;
+    int64_t bytes_moved;       // by one run; 0 for none
+    int64_t operations;        // arithmetic, atomics or dependent loads in one run; 0 for none
+    int64_t batch;             // runs in one `run` step, when times are to be for each
+    unsigned events;           // command_kinds that a run enqueues, if their stamps are of use
+    bool host_timed;           // events cannot see all of the work
     unsigned notes;            // note_flag
     const char *build_options; // for `source`
     text params;               // beyond the axes (see params_add)

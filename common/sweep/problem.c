@@ -51,7 +51,7 @@ static bool are_rivals(const sweep *s, size_t first, size_t second) {
     const point *const a = &s->presets[first].p;
     const point *const b = &s->presets[second].p;
     bool alike = !is_reference(s, first) && !is_reference(s, second) &&
-                 (a->variant == b->variant || s->benchmark->variants_race);
+                 (a->variant == b->variant || s->benchmark->tuning);
     for (axis_id id = 0; alike && id < s->axis_count; id++) {
         alike = !states_problem(s, id) || a->at[id] == b->at[id];
     }

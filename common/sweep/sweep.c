@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "os/activity.h"
+#include "sweep/tuning.h"
 
 // What making the presets of one sweep needs.
 typedef struct {
@@ -213,11 +214,11 @@ point sweep_point(const sweep *s, int64_t index) {
 }
 
 bool sweep_admits(const sweep *s, int64_t index) {
-    if (!s->benchmark->admits) {
+    if (!s->benchmark->tuning) {
         return true;
     }
     const point p = sweep_point(s, index);
-    return s->benchmark->admits(&p, s->device);
+    return s->benchmark->tuning->admits(s->benchmark, &p, s->device);
 }
 
 bool sweep_goes_on(const sweep *s, int64_t sifted) {
@@ -225,7 +226,7 @@ bool sweep_goes_on(const sweep *s, int64_t sifted) {
 }
 
 int64_t sweep_count_points(const sweep *s) {
-    if (!s->benchmark->admits || s->count > MOST_POINTS) {
+    if (!s->benchmark->tuning || s->count > MOST_POINTS) {
         return s->count;
     }
     int64_t points = 0;

@@ -76,11 +76,12 @@ static void add_indented(text *out, const char *lines) {
 static void add_answers(text *out, const settings *s, const job *j) {
     text lines = {0};
     for (size_t b = 0; b < s->benchmark_count; b++) {
-        if (!s->search) { // its winners are confirmed, and the best row may be another's
+        // A search's winners are confirmed, and the best row may be another's. Cases share a name.
+        if (!s->search && (b == 0 || !s->benchmarks[b]->tuning)) {
             answers_add_closing(&j->found, s->benchmarks[b]->name, s->is_suite, &lines);
         }
-        if (s->benchmarks[b]->add_hints) {
-            s->benchmarks[b]->add_hints(&j->found, &lines);
+        if (j->referees[b]) {
+            j->referees[b]->conclude(j->referees[b], &j->found, &lines);
         }
     }
     if (j->drift > 0) {

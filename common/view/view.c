@@ -57,7 +57,22 @@ static bool end_sheet(view *v) {
     return written;
 }
 
-// A column for each name in `params` that is an axis which the benchmark made from its options.
+// The axis that a benchmark made from its options for this name in `params`, or NULL.
+static const axis *listed_axis(const sweep *s, const char *name) {
+    for (axis_id id = AXIS_OWN; id < s->axis_count; id++) {
+        const axis *const a = benchmark_axis(s->benchmark, id);
+        if (a->values && strcmp(a->name, name) == 0) {
+            return a;
+        }
+    }
+    return NULL;
+}
+
+static bool is_shape(const char *name) {
+    return strcmp(name, "global") == 0 || strcmp(name, "local") == 0;
+}
+
+// A column for the shapes, and for each macro that varies.
 static void add_params(view *v, const sweep *s, const result *first) {
     string_list_split(&v->param_names, first->params, " ");
     for (size_t i = 0; i < v->param_names.count; i++) {
@@ -65,17 +80,54 @@ static void add_params(view *v, const sweep *s, const result *first) {
         const size_t name_length = strcspn(name, "=");
         size_t width = MAX(name_length, strlen(name) - name_length - 1);
         name[name_length] = '\0';
-        for (axis_id id = AXIS_OWN; id < s->axis_count; id++) {
-            const axis *const a = benchmark_axis(s->benchmark, id);
-            if (a->values && strcmp(a->name, name) == 0) {
-                for (size_t k = 0; k < a->values->count; k++) {
-                    width = MAX(width, MIN(strlen(a->values->items[k]), WIDEST_VALUE));
-                }
-                add_shown(v, name, SHOW_FIELD, (sheet_column){name, (int)width});
-                break;
-            }
+        const axis *const a = listed_axis(s, name);
+        if (!a || (a->values->count == 1 && !is_shape(name))) {
+            continue;
+        }
+        for (size_t k = 0; k < a->values->count; k++) {
+            width = MAX(width, MIN(strlen(a->values->items[k]), WIDEST_VALUE));
+        }
+        // Later cases may go on with this table.
+        width =
+            v->settings->benchmark_count > 1 && is_shape(name) ? MAX(width, WIDEST_VALUE) : width;
+        add_shown(v, name, SHOW_FIELD, (sheet_column){name, (int)width});
+    }
+}
+
+// Shapes that only follow the macros give way, so that a line leaves room for a note.
+static void fit_shapes(view *v, const sweep *s, int room) {
+    enum { GAP = 2, NOTE_COLUMNS = 10 };
+    int width = NOTE_COLUMNS;
+    for (size_t i = 0; i < v->count; i++) {
+        width += abs(v->columns[i].width) + GAP;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < v->count; i++) {
+        const axis *const a = v->shown[i].name ? listed_axis(s, v->shown[i].name) : NULL;
+        if (width > room && a && a->values->count == 1) {
+            width -= v->columns[i].width + GAP;
+        } else {
+            v->shown[kept] = v->shown[i];
+            v->columns[kept++] = v->columns[i];
         }
     }
+    v->count = kept;
+}
+
+static bool varies_a_macro(const sweep *s) {
+    bool varies = false;
+    for (axis_id id = AXIS_OWN; id < s->axis_count; id++) {
+        const axis *const a = benchmark_axis(s->benchmark, id);
+        varies |= a->values->count > 1 && !is_shape(a->name);
+    }
+    return varies;
+}
+
+// Cases share a table for as long as they have the same columns.
+static bool goes_on_with(const sweep *earlier, const sweep *s) {
+    return earlier == s || (earlier && s->benchmark->tuning && earlier->device == s->device &&
+                            earlier->benchmark->variants->unit == s->benchmark->variants->unit &&
+                            !varies_a_macro(earlier) && !varies_a_macro(s));
 }
 
 static bool sweep_has_axis(const sweep *s, axis_id id) {
@@ -102,6 +154,11 @@ static void add_axes(view *v, const sweep *s, const result *first, bool narrow) 
     for (size_t i = 0; i < s->preset_count; i++) {
         const char *const name = s->benchmark->variants[s->presets[i].p.variant].name;
         variant_width = MAX(variant_width, (int)strlen(name));
+    }
+    for (size_t b = 0; s->benchmark->tuning && b < v->settings->benchmark_count; b++) {
+        for (const variant *one = v->settings->benchmarks[b]->variants; one->name; one++) {
+            variant_width = MAX(variant_width, (int)display_width(one->name));
+        }
     }
     add_shown(v, "variant", SHOW_FIELD, (sheet_column){"variant", -variant_width});
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
@@ -168,6 +225,7 @@ static void begin_section(view *v, const sweep *s, const result *first) {
             add_shown(v, NULL, SHOW_SPREAD, (sheet_column){"+-", 5});
         }
     }
+    fit_shapes(v, s, room > 0 ? room : ROOMY_COLUMNS);
     add_shown(v, NULL, SHOW_REMARK, (sheet_column){"notes", -5});
     v->sheet = sheet_open(v->stream, &v->settings->style, v->columns, v->count);
 }
@@ -183,7 +241,9 @@ static bool is_param(const job_list *jobs, size_t benchmark_count, const char *n
         if (s->count > 0) {
             plan first = plan_make(s, 0);
             text value = {0};
-            found |= params_find(text_string(&first.params), name, &value);
+            result row = result_empty();
+            row.params = text_string(&first.params);
+            found |= !cell_is_empty(result_field(&row, name, &value));
             text_free(&value);
             plan_free(&first);
         }
@@ -255,7 +315,7 @@ static void begin_whole(view *v) {
 
 bool view_row(view *v, const sweep *from, const result *row) {
     const int64_t repeat = v->settings->search ? MIN(row->repeat, 2) : row->repeat;
-    if (v->sectioned && (from != v->section || repeat != v->repeat)) {
+    if (v->sectioned && (!goes_on_with(v->section, from) || repeat != v->repeat)) {
         begin_section(v, from, row);
     }
     v->repeat = repeat;

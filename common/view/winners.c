@@ -11,7 +11,7 @@ static void add_title(text *out, const sweep *from, int64_t index) {
     const benchmark *const b = from->benchmark;
     const point p = sweep_point(from, index);
     text_add(out, b->name);
-    if (!b->variants_race && b->variants[1].name) {
+    if (!b->tuning && b->variants[1].name) {
         text_printf(out, " %s", b->variants[p.variant].name);
     }
     for (axis_id id = 0; id < from->axis_count; id++) {
@@ -27,8 +27,8 @@ static void add_choices(text *out, const search_report *r, int64_t index) {
     const sweep *const from = r->from;
     plan planned = job_plan(r->job, (size_t)(from - r->job->sweeps), index);
     text_add(out, "     ");
-    if (from->benchmark->add_choices) {
-        from->benchmark->add_choices(&planned, out);
+    if (from->benchmark->tuning) {
+        from->benchmark->tuning->add_choices(&planned, out);
     } else {
         text_add(out, " ");
         plan_add_command(&planned, out);

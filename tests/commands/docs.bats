@@ -98,7 +98,7 @@ anchors() {
 
 @test "a benchmark added as the architecture page says takes three files" {
     mkdir copy
-    cp -r "$ROOT"/{CMakeLists.txt,README.md,bench,cmake,common,docs,examples,kernels,plots,tools,tune} copy
+    cp -r "$ROOT"/{CMakeLists.txt,README.md,bench,case,cmake,common,docs,examples,kernels,plots,tools,tune} copy
     page=$ROOT/docs/architecture.md
     blocks c "$page" | sed '/"summary\/answers.h"/,$d' >copy/bench/negate.c
     blocks opencl "$page" >copy/kernels/negate.cl

@@ -120,10 +120,9 @@ sweep() {
 
 @test "a resumed sweep is held against the same first point" {
     with_body 'out[i] = FAST ? 0 : in[i];'
-    sweep "${BUFFERS[@]}" --local 4 -D FAST=0 -o out.csv
-    run -1 sweep "${BUFFERS[@]}" --local 4 -D FAST=1,0 -o out.csv --resume
-    run -1 sweep "${BUFFERS[@]}" --local 4 -D FAST=0,1 -o out.csv --retry-failed
-    same "$(column out.csv status | xargs)" "ok wrong wrong"
+    sweep "${BUFFERS[@]}" --local 4,8 -D FAST=0 -o out.csv
+    run -1 sweep "${BUFFERS[@]}" --local 4 -D FAST=1,0 -o out.csv --resume --local 8 --require 'local_x + 4 * FAST < 12'
+    same "$(column out.csv status | xargs)" "ok ok wrong"
     # Alone it has nothing to be held against, and that does not clear it.
     sweep "${BUFFERS[@]}" --local 4 -D FAST=1 -o out.csv --retry-failed
     run -4 clsweep best out.csv --where FAST=1
@@ -171,6 +170,6 @@ sweep() {
     run -2 sweep --arg float4:1,2,3
     contains "$output" "must be one value, or all 4"
     run -1 clsweep-kernel k.cl --global 256 --local 4 --arg in:int:256 --arg out:int:128 -D TIEL=1
-    contains "$output" "Is --arg out:int:128 large enough for 256 work-items?"
+    contains "$output" "Is out:int:128 large enough for 256 work-items?"
     contains "$output" "Is -D TIEL misspelt?"
 }

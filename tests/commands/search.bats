@@ -32,10 +32,10 @@ tries() {
     run -0 --separate-stderr "${SEARCH[@]}" "${WELL[@]}" "${HILL[@]}" -D K=1 --samples 3 --max-points 40 -o out.csv
     same "$(tries | wc -l) $(tries | sort -u | wc -l)" "40 40"
     contains "$stderr" "after 40 tries:"
-    contains "$stderr" "Winner: 1000 GOP/s, 210 times the reference, the median of 9 repeats"$'\n      -D K=1 --global 11x4 --local 11x4\n    Slower: '
+    contains "$stderr" "Winner: 1000 GOP/s, 210 times the reference, the median of 10 repeats"$'\n      -D K=1 --global 11x4 --local 11x4 --only\n    Slower: '
     # The leaders take turns.
-    same "$(pick repeat '$repeat > 1' <out.csv)" "$(seq 2 9 | sed p | xargs)"
-    same "$(clsweep best out.csv --columns local,repeats --no-header)" 11x4,9
+    same "$(pick repeat '$repeat > 1' <out.csv)" "$(seq 2 10 | sed p | xargs)"
+    same "$(clsweep best out.csv --columns local,repeats --no-header)" 11x4,10
     read -ra winner <<<"$(grep -A1 Winner <<<"$stderr" | tail -n 1)"
     same "$(clsweep-kernel "$ROOT/tests/data/moody.cl" --kernel moody --arg out:int:1 "${WELL[@]}" "${winner[@]}" \
         --samples 1 -q --columns local,K,status --no-header)" 11x4,1,ok
@@ -46,7 +46,7 @@ tries() {
         --repeat 12 -o out.csv
     contains "$output" "the median of 12 repeats"
     contains "$output" "Indistinguishable from it: 10.0 GOP/s, 0.0% behind"
-    contains "$output" $'Slower: 9.00 GOP/s, 10.0% behind\n      --global 2x1 --local 2x1\n'
+    contains "$output" $'Slower: 9.00 GOP/s, 10.0% behind\n      --global 2x1 --local 2x1 --only\n'
 }
 
 @test "a point far behind gets three samples, and is still checked" {
@@ -72,7 +72,7 @@ tries() {
         --ops '1 << 4 * local_x' --samples 1 --build-jobs 2 --timeout "$PATIENCE" -o out.csv
     same "$(for kind in ok crash timeout wrong; do tries "\$status == \"$kind\"" | sort; done | xargs)" \
         "1x1 4x1 2x1 3x1 5x1"
-    contains "$output" $'repeats\n      --global 4x1 --local 4x1\n'
+    contains "$output" $'repeats\n      --global 4x1 --local 4x1 --only\n'
 }
 
 @test "a leader that fails when it is measured again does not win" {
@@ -80,8 +80,8 @@ tries() {
     mlr -I --csv filter '$repeat == 1' out.csv
     use_faults "$STEADY; crash on=NDRange kernel=moody size=4"
     run -1 "${SEARCH[@]}" "${WELL[@]}" --local 2..4+1x1 --ops '1 << 4 * local_x' --samples 1 -o out.csv --resume
-    all_fired
-    contains "$output" $'9 repeats\n      --global 3x1 --local 3x1\n'
+    has_fired crash
+    contains "$output" $'10 repeats\n      --global 3x1 --local 3x1 --only\n'
 }
 
 @test "--resume learns from the file's rows and counts them" {
@@ -91,10 +91,10 @@ tries() {
     run -0 "${search[@]}" --max-points 34
     same "$(tries | wc -l) $(tries | sort -u | wc -l)" "34 34"
     contains "$output" "after 34 tries:"
-    contains "$output" $'repeats\n      --global 11x4 --local 11x4\n'
+    contains "$output" $'repeats\n      --global 11x4 --local 11x4 --only\n'
     cp out.csv before.csv
     run -0 "${search[@]}" --max-points 34
-    contains "$output" $'repeats\n      --global 11x4 --local 11x4\n'
+    contains "$output" $'repeats\n      --global 11x4 --local 11x4 --only\n'
     cmp before.csv out.csv
 }
 
@@ -113,7 +113,7 @@ tries() {
         --ops 'local_x == TOP ? 1000000 : 1' --samples 1 --max-points 4 -o out.csv
     contains "$(xargs <<<"$output")" "TOP=1, after 2 tries: Winner"
     contains "$(xargs <<<"$output")" "TOP=3, after 4 tries: Winner"
-    same "$(grep -A1 Winner <<<"$output" | grep -o 'local .*' | xargs)" "local 1x1 local 3x1"
+    same "$(grep -A1 Winner <<<"$output" | grep -o 'local .*' | xargs)" "local 1x1 --only local 3x1 --only"
 
     local fill=(clsweep-fill --size "4K,8K" --search --max-points 3 --samples 1 -o fill.csv --resume)
     "${fill[@]}" -q

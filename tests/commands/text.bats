@@ -82,8 +82,8 @@ is_harmless() {
             "${german[@]}" clsweep-fill --size 1.5M --pattern-bytes 4 --samples 2 --timeout 60.5 $mode
         same "$(list bytes) $(list gb_per_s)" "1572864 1.5729"
         contains "$stderr" "1.57 GB/s"
-        faulty 1 "setlocale on=GetPlatformIDs; mark on=ReleaseKernel kernel=saxpy; drop then on=NDRange" \
+        faulty 1 "setlocale on=GetPlatformIDs; mark on=ReleaseKernel kernel=saxpy; shorten then kernel=saxpy" \
             "${german[@]}" "${SAXPY[@]}" --local 32,64 --samples 1 $mode
-        contains "$(list detail)" "expected 2.15221977, found nothing written"
+        [[ $(list detail) =~ "expected "[12]\.[0-9]+", found nothing written" ]]
     done
 }

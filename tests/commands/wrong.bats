@@ -155,7 +155,7 @@ READS="on=ReadBuffer size=$BYTES"
     same "$(distinct out.csv detail)" "the kernel changed none of its outputs"
     faulty 1 "mark on=ReleaseKernel kernel=saxpy; shorten then kernel=saxpy" \
         "${SAXPY[@]}" --local 32,64 --samples 2
-    same "$(list status)" "ok wrong"
+    same "$(list status), $(distinct out.csv failure)" "ok error error,  disputed"
     contains "$(list notes)" unverified
     contains "$(list detail)" "differs from the first point"
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tune/npy.h"
+#include "case/npy.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 

@@ -2,13 +2,15 @@
 #include <math.h>
 #include <string.h>
 
-#include "tune/arguments.h"
+#include "tune/data.h"
 #include "unit.h"
+
+static file_store files;
 
 static argument parse(const char *typed) {
     argument a;
     text problem = {0};
-    if (!argument_parse(&a, typed, &problem)) {
+    if (!argument_parse(&a, typed, &files, &problem)) {
         fail_msg("%s", text_string(&problem));
     }
     return a;
@@ -27,7 +29,7 @@ static void assert_value(const char *typed, const void *bytes, size_t length) {
 static void assert_refused(const char *typed, const char *message) {
     argument a;
     text problem = {0};
-    if (argument_parse(&a, typed, &problem) || !strstr(problem.bytes, message)) {
+    if (argument_parse(&a, typed, &files, &problem) || !strstr(problem.bytes, message)) {
         fail_msg("%s gave '%s'", typed, text_string(&problem));
     }
     argument_free(&a);
@@ -75,6 +77,7 @@ static void values_have_their_bytes(void **state) {
     ASSERT_VALUE("float2:1.5f", float, 1.5F, 1.5F);
     ASSERT_VALUE("short3:1,2,3", int16_t, 1, 2, 3, 0);
     ASSERT_VALUE("struct:char:1,short2:2,3,char[3]:4", uint8_t, 1, 0, 0, 0, 2, 0, 3, 0, 4, 4, 4, 0);
+    ASSERT_VALUE("bytes:00fF7b", uint8_t, 0, 255, 123);
     ASSERT_VALUE("packed:char:1,short[2]:2,3", uint8_t, 1, 2, 0, 3, 0);
 }
 
@@ -95,6 +98,9 @@ static void mistakes_are_named(void **state) {
     assert_refused("in:image:float3:4x4", "1, 2 or 4 lanes");
     assert_refused("in:normimage:int:4x4", "char, uchar");
     assert_refused("in:image:float:16", "WIDTHxHEIGHT");
+    assert_refused("bytes:123", "pairs of");
+    assert_refused("in:struct(int,quad):4", "struct(int,float2,char[8])");
+    assert_refused("in:struct(int,char):4:1,2,3", "one for each");
     assert_refused("sampler:repeat", "normalized");
     assert_refused("scratch:int:4:zeros", "nothing can follow");
 }
@@ -102,7 +108,7 @@ static void mistakes_are_named(void **state) {
 // Writes the second 16 bytes of the input.
 static void fill(const char *typed, void *out, int64_t bytes) {
     argument a = parse(typed);
-    assert_true(filling_write(&a.input, a.type.scalar, 7, 16, bytes, out));
+    assert_true(filled_write(&(filled){.of = &a, .with = &a.input, .seed = 7}, 16, bytes, out));
     argument_free(&a);
 }
 
@@ -116,6 +122,10 @@ static void inputs_are_generated(void **state) {
     assert_memory_equal(ints, ((int32_t[]){2, 3, 1, 2}), 16);
     fill("inout:int:8:zeros:count", ints, 16);
     assert_memory_equal(ints, ((int32_t[4]){0}), 16);
+    fill("in:struct(int,char):8:5,6", ints, 16);
+    assert_memory_equal(ints, ((int32_t[]){5, 6, 5, 6}), 16);
+    fill("in:struct(char,int):8:count", ints, 16);
+    assert_memory_equal(ints, ((int32_t[]){2, 2, 3, 3}), 16);
     fill("in:float:8:count", floats, 8);
     assert_true(floats[0] == 4 && floats[1] == 5);
 

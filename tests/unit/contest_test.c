@@ -69,10 +69,33 @@ static void a_leader_that_fails_makes_room(void **state) {
     contest_free(&c);
 }
 
+static double by_chance(int64_t id, int64_t repeat) {
+    (void)id, (void)repeat;
+    return 100 + (double)draw(1000000) / 1e6;
+}
+
+static void equal_points_are_seldom_called_slower(void **state) {
+    (void)state;
+    int accusing = 0;
+    for (int search = 0; search < 1000; search++) {
+        contest c;
+        hold_contest(&c, by_chance);
+        const heat h = contest_result(&c);
+        bool accuses = false;
+        for (size_t place = 1; place < h.count; place++) {
+            accuses |= heat_standing(&h, place) == STANDING_BEHIND;
+        }
+        accusing += accuses;
+        contest_free(&c);
+    }
+    assert_in_range(accusing, 1, 50);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(luck_does_not_win_and_a_tie_is_called_one),
         cmocka_unit_test(a_machine_that_slows_down_does_not_change_the_winner),
+        cmocka_unit_test(equal_points_are_seldom_called_slower),
         cmocka_unit_test(a_leader_that_fails_makes_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "tune/npy.h"
+#include "case/npy.h"
 #include "unit.h"
 
 static text random_file(npy_header *written) {

@@ -21,6 +21,8 @@ static const char *const EXAMPLES[] = {
     "Pick a work-group shape in a script: 64, 8x8, or auto if the driver's choice won.",
     "clsweep best tuning.csv --top 5 --where 'local_size<=256'",
     "The five fastest points with small work-groups.",
+    "cc $(clsweep best tuning.csv --format defines) -c host.c",
+    "Build with the winner's macros.",
     "clsweep best gpu.csv --where benchmark=memset --by variant,vector_width",
     "The fastest store kernel of each layout and width.",
     NULL,
@@ -195,6 +197,66 @@ static void print_tables(const ranking *r, const sheet_style *style) {
     }
 }
 
+// Each of a winner's macros, as a compiler takes it.
+static void print_defines(const result *row) {
+    string_list words = {0};
+    string_list lets = {0};
+    text line = {0};
+    text value = {0};
+    params_find(row->params, "let", &value);
+    string_list_split(&lets, text_string(&value), ",");
+    string_list_split(&words, row->params, " ");
+    for (size_t i = 0; i < words.count; i++) {
+        char *encoded = words.items[i];
+        const char *const label = cut_field(&encoded, "=");
+        const char *const name = macro_of_param(label);
+        if (name && encoded && string_list_find(&lets, label) == lets.count) {
+            text_printf(&line, " -D%s=", name);
+            params_decode(&line, encoded, strlen(encoded));
+        }
+    }
+    text_clear(&value);
+    text_add_line(&value, text_string(&line));
+    puts(text_string(&value));
+    string_list_free(&words);
+    string_list_free(&lets);
+    text_free(&line);
+    text_free(&value);
+}
+
+// A reference is no setting of the tuned kernel, so the next in line takes its place.
+static exit_status show_defines(const dataset *data, const string_list *by, size_t top) {
+    const ranking r = rank(data, by, SIZE_MAX);
+    size_t printed = 0;
+    for (size_t i = 0, places = 0; i < r.count; i++) {
+        const result *const row = &r.items[i].best->row;
+        places = r.items[i].place == 1 ? 0 : places;
+        if (problem_hash(row) != 0 && !is_reference(row) && places++ < top) {
+            print_defines(row);
+            printed++;
+        }
+    }
+    free(r.items);
+    if (printed == 0) {
+        complain("no point of a kernel of your own is ok, so there are no macros to print");
+    }
+    return printed > 0 ? EXIT_OK : EXIT_NOTHING_TO_SHOW;
+}
+
+typedef struct {
+    sheet_style *style;
+    bool is_defines;
+} format_choice;
+
+static bool option_format_or_defines(const option *self, const char *value, text *problem) {
+    format_choice *const out = self->target;
+    out->is_defines = choice_index("defines", value) == 0;
+    text_add(problem, "defines, ");
+    return out->is_defines ||
+           option_format(&(option){.target = &out->style->format, .choices = self->choices}, value,
+                         problem);
+}
+
 static exit_status show(const dataset *data, const string_list *by, size_t top,
                         const sheet_style *style) {
     const ranking r = rank(data, by, top);
@@ -238,6 +300,7 @@ exit_status best_main(int argc, char **argv) {
     sheet_style style = {0};
     string_list by = {0};
     int64_t top = 1;
+    format_choice format = {.style = &style};
     const option options[] = {
         {"by", 0, "COLUMNS",
          "One winner for each value of these columns or names from params. Default: each device, "
@@ -247,7 +310,12 @@ exit_status best_main(int argc, char **argv) {
         {"top", 0, "N", "The N fastest of each group, best first. Default: 1.", option_count, &top,
          .least = 1, .most = MOST_MEASUREMENTS},
         WHERE_OPTION(&in),
-        SHEET_OPTIONS(&style),
+        {"format", 0, "FORMAT",
+         "table, csv, csv-semicolon or jsonl; or defines, which prints each winner's macros as "
+         "compiler "
+         "options. Default: a table on a terminal, else csv.",
+         option_format_or_defines, &format, .choices = "table csv csv-semicolon jsonl defines"},
+        SHEET_COLUMN_OPTIONS(&style),
         {0},
     };
     const command_line command = {
@@ -274,7 +342,9 @@ exit_status best_main(int argc, char **argv) {
     dataset_load(&data, &in,
                  &(pooling){&by, .per_setup = true, .shown = &style.columns, .names = &names});
     const bool known = data.count == 0 || name_check_finish(&names, EXTRA_COLUMNS);
-    const exit_status status = known ? show(&data, &by, (size_t)top, &style) : EXIT_BAD_INPUT;
+    const exit_status status = !known              ? EXIT_BAD_INPUT
+                               : format.is_defines ? show_defines(&data, &by, (size_t)top)
+                                                   : show(&data, &by, (size_t)top, &style);
     dataset_free(&data);
     string_list_free(&names.unseen);
     string_list_free(&by);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "dataset/point.h"
+#include "record/failure.h"
 
 uint64_t contest_hash(const result *row) {
     const uint64_t parts[] = {result_device_hash(row), problem_hash(row),
@@ -49,19 +50,39 @@ static int order_winners(const void *left, const void *right) {
 }
 
 static void challenge(const measurement **holder, const measurement *m) {
-    if (measurement_has_figure(m) && (!*holder || measurement_beats(m, *holder))) {
+    if (!*holder || measurement_beats(m, *holder)) {
         *holder = m;
     }
+}
+
+// While any of a problem's points is disputed, none can win, even one that ran alone since.
+static numbering find_disputes(const dataset *data) {
+    numbering contests = {0};
+    for (const measurement *m = data->items; WITHIN(m, data->items, data->count); m++) {
+        if (failure_of(&m->row) == FAILURE_DISPUTED) {
+            numbering_of(&contests, contest_hash(&m->row));
+        }
+    }
+    return contests;
+}
+
+static bool may_win(const numbering *disputes, const measurement *m) {
+    return measurement_has_figure(m) &&
+           (disputes->count == 0 || numbering_find(disputes, contest_hash(&m->row)) == ABSENT);
 }
 
 ranking rank(const dataset *data, const string_list *by, size_t top) {
     winner *const groups = allocate(data->count, sizeof *groups);
     size_t *const group_of = allocate(data->count, sizeof *group_of);
     numbering numbers = {0};
+    numbering disputes = find_disputes(data);
     for (size_t i = 0; i < data->count; i++) {
         const measurement *const m = &data->items[i];
         group_of[i] = numbering_of(&numbers, by->count > 0 ? fields_hash(&m->row, by)
                                                            : contest_hash(&m->row));
+        if (!may_win(&disputes, m)) {
+            continue;
+        }
         challenge(&groups[group_of[i]].leader, m);
         if (m->row.local_size == 0 && !is_reference(&m->row)) {
             challenge(&groups[group_of[i]].automatic, m);
@@ -73,7 +94,7 @@ ranking rank(const dataset *data, const string_list *by, size_t top) {
         const measurement *const m = &data->items[i];
         const winner *const g = &groups[group_of[i]];
         r.groups += m == g->leader;
-        if (m == g->leader || (top > 1 && measurement_has_figure(m))) {
+        if (m == g->leader || (top > 1 && may_win(&disputes, m))) {
             r.items[contenders++] = (winner){m, g->leader, g->automatic, by};
         }
     }
@@ -87,6 +108,7 @@ ranking rank(const dataset *data, const string_list *by, size_t top) {
         }
     }
     numbering_free(&numbers);
+    numbering_free(&disputes);
     free(group_of);
     free(groups);
     return r;

@@ -8,12 +8,6 @@
 #include "base/quantity.h"
 #include "os/os.h"
 
-// Beside the axes. None of these writes a file.
-static const char USERS_OPTIONS[] =
-    " kernel global local define problem arg build-options tolerance bytes-moved flops ops "
-    "global-offset reference reference-global reference-local against ";
-static const char FLAGS[] = " round-up ";
-
 static const char *const BENCHMARKS[] = {
 #include "benchmarks.inc"
 };
@@ -78,10 +72,11 @@ static bool are_plain_build_options(const char *options) {
 
 // White space in a macro's value would start another option. --against has it percent-encoded.
 static bool is_fit_for_compiler(const char *name, const char *value) {
-    return is_among(" define problem ", name) ? !strpbrk(value, " \t\n\r\v\f")
+    const bool is_expression = strncmp(value + strcspn(value, "="), "={", 2) == 0; // gives a number
+    return is_among(" define problem ", name) ? !strpbrk(value, " \t\n\r\v\f") || is_expression
            : strcmp(name, "against") == 0
                ? !strpbrk(value, "\t\n\r\v\f") && !strstr(value, "%20") && !strstr(value, "%0")
-               : strcmp(name, "build-options") != 0 || are_plain_build_options(value);
+               : !strstr(name, "build-options") || are_plain_build_options(value);
 }
 
 static void add_pair(invocation *out, const char *name, const char *value) {
@@ -100,10 +95,9 @@ static bool take_options(invocation *out, const string_list *words, text *proble
         const char *const value = i + 1 < words->count ? words->items[i + 1] : "";
         if (out->runs_users_code && *word && *word != '-' && !os_is_stream(word)) {
             add_pair(out, "", word);
-        } else if (is_listed(&known, name, false) || is_among(FLAGS, name)) {
+        } else if (is_listed(&known, name, false)) {
             add_pair(out, name, "");
-        } else if (!*value || (!is_listed(&known, name, true) &&
-                               !(out->runs_users_code && is_among(USERS_OPTIONS, name)))) {
+        } else if (!*value || !is_listed(&known, name, true)) {
             text_printf(problem, "its command has '%.100s', which is no part of a point", word);
         } else if (!is_fit_for_compiler(name, value)) {
             text_printf(problem,

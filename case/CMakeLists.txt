@@ -1,0 +1,1 @@
+clsweep_room(. USES expression os record LINKS Jansson opencl_headers)
