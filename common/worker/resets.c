@@ -10,13 +10,14 @@
 
 enum { MOST_RESETS = 2, WINDOW_S = 60 };
 
-static string_list reset_here; // a device's name once for each reset
+static string_list reset_here; // for each reset, its device's mark of time 0
 
 // Each reset leaves an empty file that has its second in its name, since the files of other users
 // cannot be written to.
 static void name_mark(text *path, const device_info *device, int64_t second, int which) {
-    char ending[48];
-    snprintf(ending, sizeof ending, "reset-%" PRId64 "-%d", second, which);
+    char ending[64];
+    const uint32_t twin = *device->bus ? 0 : device->slot; // with no bus, twins have one name
+    snprintf(ending, sizeof ending, "reset-%" PRIu32 "-%" PRId64 "-%d", twin, second, which);
     text_clear(path);
     add_device_file(path, device, ending);
 }
@@ -36,7 +37,7 @@ static int resets_in_second(const device_info *device, int64_t second) {
 
 void resets_count_one(const device_info *device) {
     text path = {0};
-    add_device_file(&path, device, "");
+    name_mark(&path, device, 0, 0);
     string_list_add(&reset_here, path.bytes);
     const int64_t now_s = time(NULL);
     name_mark(&path, device, now_s, resets_in_second(device, now_s));
@@ -46,7 +47,7 @@ void resets_count_one(const device_info *device) {
 
 bool resets_are_used_up(const device_info *device) {
     text path = {0};
-    add_device_file(&path, device, "");
+    name_mark(&path, device, 0, 0);
     int count = 0;
     for (size_t i = 0; i < reset_here.count; i++) {
         count += strcmp(reset_here.items[i], path.bytes) == 0;

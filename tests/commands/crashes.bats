@@ -35,14 +35,18 @@ strikes() {
     done
 }
 
+# The crash above has shown that each phase is named, so two do for the other endings.
+SOME_PHASES=("${PHASES[0]}" "${PHASES[5]}")
+! exhaustive || SOME_PHASES=("${PHASES[@]}")
+
 @test "an exit in any phase is a crash, even with status 0" {
-    for phase in "${PHASES[@]}"; do
+    for phase in "${SOME_PHASES[@]}"; do
         strikes exit=0 crash "exited with status 0" "$phase"
     done
 }
 
 @test "a hang in any phase is a timeout" {
-    for phase in "${PHASES[@]}"; do
+    for phase in "${SOME_PHASES[@]}"; do
         strikes hang timeout "made no progress for $PATIENCE.0 s" "$phase" --timeout "$PATIENCE"
     done
 }
