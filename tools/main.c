@@ -1,4 +1,5 @@
 // The front door: runs a command on result files, or becomes the program that measures.
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,28 +23,50 @@ static const command COMMANDS[] = {
 };
 
 static const char *const EXAMPLES[] = {
-    "clsweep devices",
-    "List the OpenCL devices.",
     "clsweep run -o gpu.csv",
-    "Run the whole suite into one file.",
-    "clsweep summary gpu.csv",
-    "Show what the device can do, on one screen.",
-    "clsweep memset --size 256M --local all",
-    "Run one benchmark over the values you choose.",
-    "clsweep best gpu.csv",
-    "Show the fastest shape of each benchmark.",
-    "clsweep compare gpu.csv cpu.csv",
-    "Set two devices side by side.",
-    "clsweep report gpu.csv -o report.html",
-    "Write one page with tables and pictures.",
+    "Measure every device, keep the rows, and show what each can do.",
+    "clsweep compare gpu.csv other.csv",
+    "Set two devices or drivers side by side.",
+    "clsweep kernel examples/gemm.json --search",
+    "Find the fastest form of a kernel.",
     NULL,
 };
 
-static void add_command_list(text *out, const char *title, bool own) {
-    text_printf(out, "%s\n\n", title);
+// What users come for. A command that none of these names is a benchmark.
+static const struct {
+    const char *title, *names;
+} PURPOSES[] = {
+    {"Start with these:", "run compare kernel"},
+    {"Read result files, with no driver:", "summary best plot report merge replay"},
+    {"Find a fault in a driver or an application:", "ab record check reproduce"},
+    {"See or occupy the devices:", "devices hold"},
+};
+
+// Some summaries are sentences.
+static void add_command(text *out, const command *c) {
+    const int length = (int)strlen(c->summary);
+    text_printf(out, "    %-9s %c%.*s\n", c->name, tolower((unsigned char)c->summary[0]),
+                length - 1 - (c->summary[length - 1] == '.'), c->summary + 1);
+}
+
+static void add_command_list(text *out) {
+    bool listed[COUNT_OF(COMMANDS)] = {false};
+    for (size_t purpose = 0; purpose < COUNT_OF(PURPOSES); purpose++) {
+        text_printf(out, "%s\n", PURPOSES[purpose].title);
+        for (int place = 0; place < (int)COUNT_OF(COMMANDS); place++) {
+            for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+                if (choice_index(PURPOSES[purpose].names, COMMANDS[i].name) == place) {
+                    add_command(out, &COMMANDS[i]);
+                    listed[i] = true;
+                }
+            }
+        }
+        text_add(out, "\n");
+    }
+    text_add(out, "Sweep one benchmark over the values that you choose:\n");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if ((COMMANDS[i].run != NULL) == own) {
-            text_printf(out, "    %-9s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+        if (!listed[i]) {
+            add_command(out, &COMMANDS[i]);
         }
     }
     text_add(out, "\n");
@@ -59,8 +82,7 @@ static _Noreturn void answer_without_command(int argc, char **argv) {
         die(EXIT_BAD_INPUT, "unknown command '%.200s'. The commands are: %s", argv[1], names.bytes);
     }
     text description = {0};
-    add_command_list(&description, "Commands that need an OpenCL driver:", false);
-    add_command_list(&description, "Commands that read result files:", true);
+    add_command_list(&description);
     text_add(&description, "`clsweep COMMAND --help` describes a command and its options.");
     const command_line line = {
         .name = "clsweep",

@@ -10,5 +10,4 @@ static const summary_line LINES[] = {
     {0},
 };
 
-const answers atomic_answers = {PEAK_OF_EACH, LINES, .summary_says_all = true,
-                                .size_is_derived = true};
+const answers atomic_answers = {PEAK_OF_EACH, LINES, .size_is_derived = true};

@@ -5,5 +5,4 @@ static const summary_line LINES[] = {
     {0},
 };
 
-const answers cache_answers = {PEAK_OF_EACH, LINES, .summary_says_all = true,
-                               .size_is_working_set = true};
+const answers cache_answers = {PEAK_OF_EACH, LINES, .size_is_working_set = true};

@@ -13,30 +13,36 @@ static void add_times(query rows, const findings *found, text *out) {
     }
 }
 
-static void answer_verdict(const answer *self, const findings *found, text *out) {
-    bool shared = false;
-    bool copied = false;
-    bool wrong = false;
-    bool untested = false;
-    query rows = self->rows;
+// What the rows of one flag show, or of all.
+typedef struct {
+    bool shared, copied, wrong, untested;
+} evidence;
+
+static evidence evidence_of(const findings *found, query rows) {
+    evidence e = {0};
     const result *row = NULL;
     for (size_t cursor = 0; (row = findings_next(found, &rows, &cursor));) {
-        *(result_has_note(row, "zero-copy") ? &shared : &copied) = true;
+        *(result_has_note(row, "zero-copy") ? &e.shared : &e.copied) = true;
     }
     rows.failed = true;
     for (size_t cursor = 0; (row = findings_next(found, &rows, &cursor));) {
-        *(row->status == STATUS_WRONG ? &wrong : &untested) = true;
+        *(row->status == STATUS_WRONG ? &e.wrong : &e.untested) = true;
     }
-    if (!shared && !copied && !wrong && !untested) {
+    return e;
+}
+
+static void answer_verdict(const answer *self, const findings *found, text *out) {
+    const evidence e = evidence_of(found, self->rows);
+    if (!e.shared && !e.copied && !e.wrong && !e.untested) {
         return;
     }
-    text_printf(out, "%s: %s", rows.memory,
-                wrong              ? "gives WRONG data"
-                : shared && copied ? "works; shared only at some sizes or alignments"
-                : shared           ? "works; shared"
-                : copied           ? "works; copied"
-                                   : "could not be tested");
-    text_add(out, untested ? " (see the failed rows)" : "");
+    text_printf(out, "%s: %s", self->rows.memory,
+                e.wrong                ? "gives WRONG data"
+                : e.shared && e.copied ? "works; shared only at some sizes or alignments"
+                : e.shared             ? "works; shared"
+                : e.copied             ? "works; copied"
+                                       : "could not be tested");
+    text_add(out, e.untested ? " (see the failed rows)" : "");
     add_times(self->rows, found, out);
     text_add(out, "\n");
 }
@@ -48,4 +54,17 @@ static const answer CLOSING[] = {
     {0},
 };
 
-const answers hostptr_answers = {CLOSING};
+static void describe_sharing(const findings *found, text *words, text *detail) {
+    const evidence all = evidence_of(found, (query){.benchmark = "hostptr"});
+    text_add(words, all.wrong ? "wrong" : all.shared ? "shared" : all.copied ? "copied" : "");
+    for (const answer *flag = CLOSING; flag->add; flag++) {
+        const evidence e = evidence_of(found, query_of(flag->rows, "hostptr"));
+        if (all.wrong ? e.wrong : e.shared) {
+            text_add(detail, detail->length > 0 ? " and " : "with ");
+            text_printf(detail, "%s%s", flag->rows.memory,
+                        !all.wrong && e.copied ? " (at times)" : "");
+        }
+    }
+}
+
+const answers hostptr_answers = {CLOSING, .fact = {"host pointers", describe_sharing}};

@@ -9,4 +9,4 @@ static const summary_line LINES[] = {
     {0},
 };
 
-const answers image_answers = {NULL, LINES, .summary_says_all = true};
+const answers image_answers = {NULL, LINES};

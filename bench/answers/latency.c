@@ -9,5 +9,4 @@ static const answer CLOSING[] = {
 static const summary_line LINES[] = {
     {"latency", 400, {.variants = "chase"}, .has_cache_levels = true}, {0}};
 
-const answers latency_answers = {CLOSING, LINES, .summary_says_all = true,
-                                 .size_is_working_set = true};
+const answers latency_answers = {CLOSING, LINES, .size_is_working_set = true};

@@ -9,5 +9,4 @@ static const summary_line LINES[] = {
     {0},
 };
 
-const answers localmem_answers = {PEAK_OF_EACH, LINES, .summary_says_all = true,
-                                  .size_is_derived = true};
+const answers localmem_answers = {PEAK_OF_EACH, LINES, .size_is_derived = true};

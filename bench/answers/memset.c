@@ -8,7 +8,10 @@ static const answer CLOSING[] = {
 
 // A GPU may compress a constant, and so store it faster than its memory can be written.
 static const summary_line LINES[] = {
-    {"memory-write", 210, {.memory = "device", .data = "random", .best = BEYOND_CACHES}},
+    {"memory-write",
+     210,
+     {.memory = "device", .data = "random", .best = BEYOND_CACHES},
+     {{"fill", {"fill", .memory = "device", .best = BEYOND_CACHES}}}},
     {"memory-write", 210, {.memory = "device", .best = BEYOND_CACHES}, .remark = "constant data"},
     {0},
 };

@@ -1,3 +1,4 @@
+#include "base/units.h"
 #include "summary/answers.h"
 
 #define ON_THE_HOST                                                                                \
@@ -17,4 +18,26 @@ static const answer RACES[] = {
     {0},
 };
 
-const answers square_answers = {CLOSING, .races = RACES};
+static bool add_break_even(text *out, const findings *found, const answer *race) {
+    const break_even b =
+        break_even_of(found, query_of(race->rows, "square"), query_of(race->against, "square"));
+    if (b.from_bytes > 0) {
+        text_printf(out, "from %s", readable_bytes(b.from_bytes).s);
+    } else if (b.last_bytes > 0) {
+        text_add(out, "no");
+    }
+    return b.last_bytes > 0;
+}
+
+static void describe_race(const findings *found, text *words, text *detail) {
+    text with_transfers = {0};
+    if (add_break_even(words, found, &RACES[0])) {
+        text_add(detail, "at squaring floats");
+        if (add_break_even(&with_transfers, found, &RACES[1])) {
+            text_printf(detail, "; with both transfers: %s", with_transfers.bytes);
+        }
+    }
+    text_free(&with_transfers);
+}
+
+const answers square_answers = {CLOSING, .fact = {"beats host", describe_race}, .races = RACES};

@@ -347,6 +347,8 @@ void settings_parse(settings *out, const benchmark *const *available, int argc, 
     check_variants(out);
     check_combination(out);
     settle_search(out);
+    out->is_overview =
+        out->is_suite && operands.count == 0 && out->request.variants.count == 0 && !out->search;
     string_list_free(&operands);
     text_free(&words.names);
     text_free(&words.variants);

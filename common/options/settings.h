@@ -11,6 +11,7 @@ typedef struct {
     const benchmark *benchmarks[MOST_BENCHMARKS];
     size_t benchmark_count;
     bool is_suite;
+    bool is_overview; // the whole suite, whose answer is the summary
     sweep_request request;
     string_list devices;
     sampling rule;

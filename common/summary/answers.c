@@ -21,13 +21,9 @@ query query_of(query declared, const char *benchmark) {
     return declared;
 }
 
-void answers_add_closing(const findings *found, const char *benchmark, bool summary_follows,
-                         text *out) {
+void answers_add_closing(const findings *found, const char *benchmark, text *out) {
     static const answer USUAL[] = {{answer_each}, {0}};
     const answers *const declared = answers_of(benchmark);
-    if (summary_follows && declared->summary_says_all) {
-        return;
-    }
     for (const answer *a = declared->closing ? declared->closing : USUAL; a->add; a++) {
         a->add(&(answer){a->add, a->title, query_of(a->rows, benchmark),
                          query_of(a->against, benchmark)},

@@ -42,11 +42,18 @@ typedef struct {
     roof roof;
 } summary_line;
 
+// A line of the summary that has words in place of a figure, and follows those that have one.
+typedef struct {
+    const char *name;
+    // Adds a word or two, and what is worth knowing beside them; or nothing.
+    void (*describe)(const findings *found, text *words, text *detail);
+} summary_fact;
+
 typedef struct {
     const answer *closing; // NULL: answer_each
     const summary_line *lines;
-    bool summary_says_all; // so `closing` is left out where the summary follows
-    bool size_is_derived;  // nobody chose it, so answers do not name it
+    summary_fact fact;    // optional
+    bool size_is_derived; // nobody chose it, so answers do not name it
 
     // Without these, it gets curves from two sizes on, and heat maps from three local sizes on.
     bool is_tuned;            // swept to find a shape: heat maps from two shapes on
@@ -72,8 +79,7 @@ const answers *answers_of(const char *benchmark);
 query query_of(query declared, const char *benchmark);
 
 // Adds the lines that answer the user's question about one device and one benchmark.
-void answers_add_closing(const findings *found, const char *benchmark, bool summary_follows,
-                         text *out);
+void answers_add_closing(const findings *found, const char *benchmark, text *out);
 
 typedef struct {
     int64_t from_bytes; // the size from which it stays ahead, or 0

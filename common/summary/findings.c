@@ -1,18 +1,22 @@
 #include "summary/findings.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "summary/pool.h"
 
 enum { MOST_FINDINGS = 4096 };
+// Of the fastest repeat to the slowest. It is 5% either way, as for the note `noisy`.
+#define NOISY_RATIO 1.1
 
 typedef struct finding {
     measurement taken; // is never pooled itself, so that it can take more rows
     repeat_store store;
     size_t pooled_rows; // how many of them `row` and `kind` stand for
     result row;
-    uint64_t kind; // equal for rows that differ only in shape
+    double least_speed, most_speed; // of its repeats, as multiples of the row's
+    uint64_t kind;                  // equal for rows that differ only in shape
 } finding;
 
 static uint64_t kind_of(const result *row) {
@@ -33,6 +37,11 @@ static const result *pooled_row(finding *f) {
         measurement_pool(&m, &scratch);
         f->row = measurement_row(&m);
         f->kind = kind_of(&f->row);
+        f->least_speed = f->most_speed = 1;
+        for (size_t i = 0; i < m.repeats && m.speeds; i++) {
+            f->least_speed = fmin(f->least_speed, m.speeds[i]);
+            f->most_speed = fmax(f->most_speed, m.speeds[i]);
+        }
         f->pooled_rows = f->store.rows;
         arena_free(&scratch);
     }
@@ -157,4 +166,16 @@ const result *findings_next_size(const findings *self, query wanted, const resul
         }
     }
     return next;
+}
+
+bool finding_is_noisy(const result *row, figure *low, figure *high) {
+    const finding *const f = (const finding *)((const char *)row - offsetof(finding, row));
+    const bool scatters = result_has_note(row, "noisy") && row->min_ns > 0 && row->p95_ns > 0;
+    const double median_ns = (double)row->median_ns;
+    const double least = fmin(f->least_speed, scatters ? median_ns / (double)row->p95_ns : 1);
+    const double most = fmax(f->most_speed, scatters ? median_ns / (double)row->min_ns : 1);
+    *low = *high = figure_of(row);
+    low->value *= figure_is_rate(*low) ? least : 1 / most;
+    high->value *= figure_is_rate(*high) ? most : 1 / least;
+    return row->status == STATUS_OK && (scatters || most > NOISY_RATIO * least);
 }

@@ -42,3 +42,7 @@ const result *findings_best(const findings *self, const query *wanted);
 // The best match at the next size above that of `previous`, which is NULL at first. NULL at the
 // end.
 const result *findings_next_size(const findings *self, query wanted, const result *previous);
+
+// Whether a row that the functions above returned is noted `noisy`, or has repeats far apart. Its
+// range covers the repeats, and the samples of a noisy row from the fastest to the 95th percentile.
+bool finding_is_noisy(const result *row, figure *low, figure *high);

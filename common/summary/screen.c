@@ -41,12 +41,29 @@ headlines headlines_of(const findings *found) {
     return all;
 }
 
-// Whether the figure may be a cache's although the line is not about one. Files of schema 1 have
-// that note on transfers across a bus too.
-static bool is_flattered(const headline *h) {
+// Files of schema 1 have the note on transfers across a bus too.
+bool headline_is_flattered(const headline *h) {
     return h->row->status == STATUS_OK && is_cache_sized(h->row) &&
            h->line->rows.best != AT_ANY_SIZE &&
            !(h->line->crosses_bus && strcmp(h->row->device_type, "cpu") != 0);
+}
+
+// Adds "101 to 194", in the unit of the row's figure where a bare number is clear.
+static void add_range(text *out, const result *row, const char *before, const char *after) {
+    figure low;
+    figure high;
+    if (!finding_is_noisy(row, &low, &high)) {
+        return;
+    }
+    text_add(out, before);
+    if (figure_is_rate(low)) {
+        text_printf(out, "%s to %s", readable_rate(low.value).s, readable_rate(high.value).s);
+    } else {
+        figure_add(out, low);
+        text_add(out, " to ");
+        figure_add(out, high);
+    }
+    text_add(out, after);
 }
 
 void headline_add_detail(text *out, const headlines *all, const headline *one) {
@@ -56,14 +73,16 @@ void headline_add_detail(text *out, const headlines *all, const headline *one) {
         text_add(out, "see clsweep report");
         return;
     }
+    add_range(out, row, "noisy: ", "");
     if (row->bytes > 0 && !answers_of(row->benchmark)->size_is_derived) {
+        text_join(out, ", ", "");
         text_printf(out, "at %s", readable_bytes(row->bytes).s);
     }
     const bool roundabout =
         line->crosses_bus && choice_index(line->rows.variants, row->variant) > 0;
-    const char *const remarks[] = {
-        line->remark, roundabout ? row->variant : NULL, line->crosses_bus ? row->memory : NULL,
-        is_flattered(one) ? "cache-sized" : NULL, result_has_note(row, "noisy") ? "noisy" : NULL};
+    const char *const remarks[] = {line->remark, roundabout ? row->variant : NULL,
+                                   line->crosses_bus ? row->memory : NULL,
+                                   headline_is_flattered(one) ? "cache-sized" : NULL};
     for (size_t i = 0; i < COUNT_OF(remarks); i++) {
         if (remarks[i] && *remarks[i]) {
             text_join(out, ", ", remarks[i]);
@@ -91,7 +110,7 @@ void headline_add_detail(text *out, const headlines *all, const headline *one) {
 }
 
 // Rows of schema 1 have only the driver, and a file may hold rows of both schemas.
-static void add_facts(text *out, const findings *found) {
+void screen_add_description(text *out, const findings *found) {
     const result unknown = result_empty();
     const result *row = &unknown;
     const result *next = NULL;
@@ -130,8 +149,11 @@ static void add_line(screen *s, const headlines *devices, size_t count, const ch
         } else if (h->row->status != STATUS_OK) {
             text_add(&value, STATUS_NAMES[h->row->status]);
         } else {
-            text_add(&value, count > 1 && is_flattered(h) ? "(cache) " : "");
+            text_add(&value, count > 1 && headline_is_flattered(h) ? "(cache) " : "");
             figure_add(&value, figure_of(h->row));
+            if (count > 1) {
+                add_range(&value, h->row, " (", ")");
+            }
         }
         take_cell(s, &value);
         if (count == 1) {
@@ -165,6 +187,27 @@ static void add_cache_levels(screen *s, const headlines *devices, size_t count) 
     text_free(&value);
 }
 
+static void add_fact(screen *s, const screen_device *devices, size_t count,
+                     const summary_fact *fact) {
+    string_list cells = {0};
+    text words = {0};
+    text detail = {0};
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        text_clear(&words);
+        fact->describe(devices[i].found, &words, &detail);
+        any |= words.length > 0;
+        string_list_add(&cells, words.length > 0 ? words.bytes : "-");
+    }
+    string_list_add(&cells, text_string(&detail));
+    for (size_t at = 0; any && at < s->columns; at++) {
+        string_list_add(&s->cells, at == 0 ? fact->name : cells.items[at - 1]);
+    }
+    string_list_free(&cells);
+    text_free(&words);
+    text_free(&detail);
+}
+
 screen screen_make(const screen_device *devices, size_t count) {
     screen s = {.columns = count == 1 ? 3 : count + 1, .figure_columns = count};
     headlines *const each = allocate(count, sizeof *each);
@@ -184,6 +227,11 @@ screen screen_make(const screen_device *devices, size_t count) {
         add_line(&s, each, count, any.items[at].line->name);
         if (any.items[at].line->has_cache_levels) {
             add_cache_levels(&s, each, count);
+        }
+    }
+    for (const benchmark_answers *b = DECLARED_ANSWERS; b->benchmark; b++) {
+        if (b->declared->fact.name) {
+            add_fact(&s, devices, count, &b->declared->fact);
         }
     }
     free(each);
@@ -237,7 +285,7 @@ static bool print_table(FILE *stream, const screen_device *devices, size_t count
 static void print_title(FILE *stream, const screen_device *device) {
     text facts = {0};
     text title = {0};
-    add_facts(&facts, device->found);
+    screen_add_description(&facts, device->found);
     text_add_line(&title, device->name);
     fprintf(stream, "%s\n", text_string(&title));
     text_clear(&title);

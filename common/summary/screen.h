@@ -22,6 +22,12 @@ typedef struct {
 
 headlines headlines_of(const findings *found);
 
+// Whether the figure may be a cache's although the line is not about one.
+bool headline_is_flattered(const headline *h);
+
+// Adds the device's compute units, clock, memory and driver.
+void screen_add_description(text *out, const findings *found);
+
 // Adds what is worth knowing beside the figure: "at 1 GiB; pageable 6.87".
 void headline_add_detail(text *out, const headlines *all, const headline *one);
 

@@ -9,7 +9,10 @@
 #include "os/os.h"
 #include "summary/screen.h"
 
-enum { FAILURES_SHOWN = 3 };
+enum { FAILURES_SHOWN = 2 };
+
+// Other notes are of single points, and the summary has those that bear on its figures.
+#define NOTES_OF_THE_DEVICE (NOTE_BAD_EVENT_CLOCK | NOTE_THROTTLED)
 
 static const struct {
     note_flag note;
@@ -77,8 +80,8 @@ static void add_answers(text *out, const settings *s, const job *j) {
     text lines = {0};
     for (size_t b = 0; b < s->benchmark_count; b++) {
         // A search's winners are confirmed, and the best row may be another's. Cases share a name.
-        if (!s->search && (b == 0 || !s->benchmarks[b]->tuning)) {
-            answers_add_closing(&j->found, s->benchmarks[b]->name, s->is_suite, &lines);
+        if (!s->search && !s->is_overview && (b == 0 || !s->benchmarks[b]->tuning)) {
+            answers_add_closing(&j->found, s->benchmarks[b]->name, &lines);
         }
         if (j->referees[b]) {
             j->referees[b]->conclude(j->referees[b], &j->found, &lines);
@@ -98,7 +101,8 @@ static void add_answers(text *out, const settings *s, const job *j) {
     text_free(&lines);
 }
 
-static void add_counts(text *out, const tally *t, int64_t elapsed_ns, const char *file) {
+static void add_counts(text *out, const settings *s, const tally *t, int64_t elapsed_ns,
+                       const char *file) {
     text counts = {0};
     for (size_t status = 0; status < STATUS_COUNT; status++) {
         if (t->statuses[status] > 0) {
@@ -111,8 +115,11 @@ static void add_counts(text *out, const tally *t, int64_t elapsed_ns, const char
     if (t->resumed > 0) {
         text_printf(out, "; %" PRId64 " were there already", t->resumed);
     }
-    text_printf(out, "%s%s\n%s", file ? ". Saved in " : ".", file ? file : "",
-                text_string(&t->failures));
+    text_printf(out, "%s%s\n%s",
+                file             ? ". Saved in "
+                : s->is_overview ? ". To keep them, add -o FILE."
+                                 : ".",
+                file ? file : "", text_string(&t->failures));
     if (t->failures_shown > FAILURES_SHOWN) {
         text_printf(out, "  and %" PRId64 " more: see the detail column.\n",
                     t->failures_shown - FAILURES_SHOWN);
@@ -122,7 +129,8 @@ static void add_counts(text *out, const tally *t, int64_t elapsed_ns, const char
         text_add_shell_word(out, file);
         text_add(out, " --dir repro\n");
     }
-    if (t->first_skip.length > 0) {
+    // Every device lacks something that the suite tries.
+    if (t->first_skip.length > 0 && (!s->is_overview || t->statuses[STATUS_OK] == 0)) {
         text_printf(out, "  %sskipped: %s\n", t->statuses[STATUS_SKIPPED] > 1 ? "first " : "",
                     t->first_skip.bytes);
     }
@@ -149,12 +157,12 @@ void summary_print(const settings *s, const job_list *jobs, const tally *t, int6
     for (size_t i = jobs->count > 1; i < jobs->count; i++) {
         add_answers(&out, s, &jobs->items[i]);
     }
-    add_counts(&out, t, elapsed_ns, file);
+    add_counts(&out, s, t, elapsed_ns, file);
     text advice = {0};
     const bool has_size = benchmark_has_axis(s->benchmarks[0], AXIS_SIZE);
     for (size_t i = 0; i < COUNT_OF(ADVICE) && !s->rule.cold; i++) {
         const int note = __builtin_ctz(ADVICE[i].note);
-        if (t->notes[note] > 0) {
+        if (t->notes[note] > 0 && (!s->is_overview || (ADVICE[i].note & NOTES_OF_THE_DEVICE))) {
             text_printf(&advice, "%" PRId64 " %s: %s\n", t->notes[note], NOTE_NAMES[note],
                         has_size || !ADVICE[i].without_size ? ADVICE[i].advice
                                                             : ADVICE[i].without_size);

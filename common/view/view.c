@@ -264,6 +264,8 @@ void view_open(view *v, const settings *s, const job_list *jobs) {
     const string_list *const chosen = &s->style.columns;
     *v = (view){.stream = s->results, .settings = s};
     v->sectioned = chosen->count == 0 && sheet_is_table(&s->style, s->results);
+    v->is_hidden = v->sectioned && s->style.format == FORMAT_DEFAULT && s->is_overview &&
+                   !s->quiet && !s->dry_run && os_terminal_columns(stderr) > 0;
     if (v->sectioned) {
         return;
     }
@@ -314,6 +316,9 @@ static void begin_whole(view *v) {
 }
 
 bool view_row(view *v, const sweep *from, const result *row) {
+    if (v->is_hidden) {
+        return true;
+    }
     const int64_t repeat = v->settings->search ? MIN(row->repeat, 2) : row->repeat;
     if (v->sectioned && (!goes_on_with(v->section, from) || repeat != v->repeat)) {
         begin_section(v, from, row);

@@ -9,6 +9,7 @@ typedef enum { SHOW_FIELD, SHOW_FIGURE, SHOW_SPREAD, SHOW_REMARK } shown_kind;
 typedef struct {
     FILE *stream;
     const settings *settings;
+    bool is_hidden; // where a terminal gets the summary instead
     bool sectioned; // a table of its own for each sweep
     const sweep *section;
     int64_t repeat;

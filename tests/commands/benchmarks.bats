@@ -10,9 +10,14 @@ where() {
     mlr --icsv --onidx --ofs , filter "$2" 'then' cut -o -f "$3" "$1" | paste -sd' '
 }
 
-@test "the quick suite has every benchmark, and figures that agree with each other" {
-    clsweep run --quick --size 1M -q -o suite.csv >stdout.csv
-    cmp suite.csv stdout.csv
+@test "the quick suite fits one screen, has every benchmark, and figures that agree with each other" {
+    script -qec "stty cols 80; clsweep run --quick --size 1M -o suite.csv" /dev/null >terminal
+    contains "$(cat terminal)" " s left"
+    sed $'s/.*\e\\[K//; s/\r//g' terminal >screen
+    (($(wc -l <screen) <= 35 && $(wc -L <screen) <= 80))
+    prints_no variant cat screen
+    contains "$(grep '^host pointers' screen)" "shared  with use-host-ptr and alloc-host-ptr"
+    contains "$(grep '^beats host' screen)" "at squaring floats; with both transfers: "
     same "$(distinct suite.csv benchmark)" \
         "atomic barrier cache compute fill hostptr image latency launch localmem memset square stream transfer"
     # shellcheck disable=SC2016
@@ -60,8 +65,9 @@ where() {
 }
 
 @test "fill is set against the best kernel" {
-    run -0 clsweep run fill memset --quick --size 1M
-    contains "$output" "of the best kernel's"
+    clsweep run fill memset --quick --size 1M -o file.csv >piped.csv 2>closing
+    cmp file.csv piped.csv
+    contains "$(cat closing)" "of the best kernel's"
 }
 
 @test "square: any element count and any global size" {

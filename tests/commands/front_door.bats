@@ -51,3 +51,7 @@ OWN_COMMANDS=(summary best compare merge plot replay report)
     contains "$output" libcsv
     lacks "$output" OpenCL
 }
+
+@test "the help leads with the first three commands that a user needs" {
+    same "$(clsweep --help | sed -n '/Start with/,/^$/p' | awk '/^    / { print $1 }' | xargs)" "run compare kernel"
+}

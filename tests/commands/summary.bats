@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # `run --separate-stderr` sets $stderr
+# shellcheck disable=SC2016,SC2154 # Miller's $ stands in quotes, and `run --separate-stderr` sets $stderr
 
 load common
 load rows
@@ -76,4 +76,15 @@ ROWS
     same "$(head -n 1 wide.csv)" line,unit,One,Two
     same "$(pick line,One,unit <wide.csv)" "$(clsweep summary a.csv | pick line,figure,unit)"
     same "$(clsweep summary a.csv b.csv --wide --format jsonl --columns line,Two | head -n 1)" '{"line":"fp32","Two":"crash"}'
+}
+
+@test "a noisy figure shows its range, alone and beside another device" {
+    fp32='benchmark=compute;variant=fp32'
+    echo "$fp32;rate=101/150/194" | results device=Shared >repeats.csv
+    echo "$fp32;rate=100/101/102" | results device=Steady >steady.csv
+    echo "$fp32;rate=100" | results device=Once |
+        mlr --csv put '$notes = "noisy"; $min_ns = $median_ns // 2; $p95_ns = $median_ns * 2' >once.csv
+    contains "$(clsweep summary repeats.csv --format table)" "150 GB/s  noisy: 101 to 194"
+    contains "$(clsweep summary once.csv --format table)" "100 GB/s  noisy: 50.0 to 200"
+    contains "$(clsweep summary steady.csv repeats.csv --format table)" "101 GB/s  150 GB/s (101 to 194)"
 }

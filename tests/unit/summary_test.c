@@ -25,7 +25,7 @@ static void add_rate(findings *found, int64_t bytes, int64_t local, double gb_pe
 
 static void assert_closing(const findings *found, const char *benchmark, const char *expected) {
     text out = {0};
-    answers_add_closing(found, benchmark, false, &out);
+    answers_add_closing(found, benchmark, &out);
     assert_string_equal(text_string(&out), expected);
     text_free(&out);
 }
