@@ -78,6 +78,11 @@ void save_outputs(const binding *b, trial *t, const snapshot *outputs, const cha
     const char *const folder = b->which.of->save_folder;
     text path = {0};
     text problem = {0};
+    // A worker opens data files as its points need them, so only now are they known.
+    const file_store *const inputs = b->which.of->files;
+    for (size_t i = 0; i < inputs->data_count; i++) {
+        output_protect(inputs->data[i]->path);
+    }
     bool saved = true;
     for (size_t i = 0; saved && i < b->count; i++) {
         const operand *const o = &b->which.of->operands[i];

@@ -146,6 +146,22 @@ minds_a_full_disk() {
     contains "$output" "No space left on device"
 }
 
+@test "--save-outputs makes its folder, and replaces neither a kernel's input nor results" {
+    save=(clsweep kernel "$ROOT/examples/saxpy.cl" --global 4 --local 1 --arg float:2 --arg in:float:4
+        --samples 1 -q --save-outputs new/deep)
+    "${save[@]}" --arg inout:float:4
+    file=$(echo new/deep/*.npy)
+    cp "$file" first.npy
+    run ! "${save[@]}" --arg "inout:float:4:@$file"
+    contains "$output" "is an input"
+    cmp "$file" first.npy
+    cp "$BATS_FILE_TMPDIR/other.csv" "$file"
+    run ! "${save[@]}" --arg inout:float:4
+    contains "$output" "would be lost"
+    "${save[@]}" --arg inout:float:4 --overwrite
+    cmp "$file" first.npy
+}
+
 @test "a size limit or a full disk gives a message and status 3" {
     for_each "replaces adds prints" minds_the_size_limit
     for_each "replaces adds prints" minds_a_full_disk

@@ -97,10 +97,11 @@ runs_again() {
         put 'for (name in splitax("'$machine'", ",")) { $[name] = $["here_" . name] }' 'then' \
         cut -o -f "$(head -n 1 chosen.csv)" chosen.csv | tee before.csv >resumed.csv
     for command in "${commands[@]}"; do
-        [[ $command == clsweep-hold* ]] || eval "$command -q --resume -o resumed.csv"
+        [[ $command == clsweep-hold* ]] || eval "$command --samples 1 -q --resume -o resumed.csv" >/dev/null
     done
-    upgraded resumed.csv before.csv 0
-    same "$(rows resumed.csv)" ${#commands[@]}
+    # Only a user's kernel runs again, since the release judged its answer less strictly.
+    upgraded resumed.csv before.csv "$(grep -c '^kernel,' before.csv)"
+    same "$(column resumed.csv benchmark | tail -n 1)" kernel
 }
 
 @test "a command of 0.1.0 runs the same point, and --resume knows its row" {
