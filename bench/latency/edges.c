@@ -3,48 +3,36 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SEARCHES = 6, MOST_SIZES = 64, TRIES_ON_THE_WAY = 3, TRIES_AT_AN_EDGE = 6 };
+#include "sweep/plan.h"
 
-// Between two searches, a level's end and its time may differ by these factors.
-static const double MOST_SHIFT = 1.3, MOST_SLOWING = 1.5;
+enum { MOST_CURVES = 4, MOST_SIZES = 64, TRIES = 3 };
+// Other programs use a processor's caches too, and it takes a while to find them quiet.
+enum { ROUNDS_ON_A_PROCESSOR = 40, ROUNDS_ELSEWHERE = 2 };
 
-// Noise only adds time. So one quick run proves that a set fits, and a slow one is tried again.
-static int64_t bisect(const load_timer *timer, int64_t fits, double miss_ns) {
-    for (int64_t step = fits / 2, finest = fits / EDGE_STEPS; step >= finest; step /= 2) {
-        if (timer->time(timer->context, fits + step, TRIES_AT_AN_EDGE, miss_ns) <= miss_ns) {
-            fits += step;
-        }
-    }
-    return fits;
-}
+// From one curve to another, a level's time may differ by this factor.
+static const double MOST_SLOWING = 1.5;
 
-static cache_levels search(const load_timer *timer, int64_t most_bytes,
-                           int64_t largest_cache_bytes) {
+// The levels in the times of the powers of two.
+static cache_levels time_curve(const load_timer *timer, int64_t most_bytes) {
     load_time curve[MOST_SIZES];
     size_t count = 0;
     double last_ns = 0;
     for (int64_t bytes = SMALLEST_SET_BYTES; bytes <= most_bytes; bytes *= 2) {
         // A set that is about as quick as the one of half its size needs no second try.
-        last_ns = timer->time(timer->context, bytes, TRIES_ON_THE_WAY, 1.05 * last_ns);
+        last_ns = timer->time(timer->context, bytes, TRIES, 1.05 * last_ns);
         curve[count++] = (load_time){.bytes = bytes, .ns = last_ns};
     }
-    cache_levels levels = cache_levels_in(curve, count);
-    cache_levels_vet(&levels, largest_cache_bytes);
-    for (cache_level *l = levels.items; l < levels.items + levels.count; l++) {
-        l->end_bytes = bisect(timer, l->end_bytes, l->miss_ns);
-    }
-    cache_levels_vet(&levels, largest_cache_bytes);
-    return levels;
+    return cache_levels_in(curve, count);
 }
 
-// What the searches have seen of one level, which they know by its time.
+// What the curves have shown of one level, which they know by its time.
 typedef struct {
-    cache_level best;     // the largest size and the shortest time: the least disturbed
-    int64_t second_bytes; // the next largest size, or 0
+    cache_level best; // the least of each: noise can blur a step, and the end has yet to grow
+    bool repeats;
 } sighting;
 
 typedef struct {
-    sighting items[MOST_SEARCHES * MOST_CACHE_LEVELS]; // the quickest first
+    sighting items[MOST_CURVES * MOST_CACHE_LEVELS]; // the quickest first
     size_t count;
 } sightings;
 
@@ -57,37 +45,67 @@ static void add_sighting(sightings *all, cache_level seen) {
     if (at == all->count || seen.ns * MOST_SLOWING < s->best.ns) {
         memmove(s + 1, s, (all->count++ - at) * sizeof *s);
         *s = (sighting){.best = seen};
-        return;
+    } else {
+        *s = (sighting){.best = {.end_bytes = MIN(s->best.end_bytes, seen.end_bytes),
+                                 .ns = fmin(s->best.ns, seen.ns),
+                                 .miss_ns = fmin(s->best.miss_ns, seen.miss_ns)},
+                        .repeats = true};
     }
-    s->second_bytes = MAX(s->second_bytes, MIN(s->best.end_bytes, seen.end_bytes));
-    s->best.end_bytes = MAX(s->best.end_bytes, seen.end_bytes);
-    s->best.ns = fmin(s->best.ns, seen.ns);
 }
 
-// They stop before a level whose end is in doubt, so that each has its true number.
 static cache_levels repeated(const sightings *all) {
     cache_levels levels = {0};
-    for (const sighting *s = all->items;
-         s < all->items + all->count && levels.count < MOST_CACHE_LEVELS; s++) {
-        if ((double)s->second_bytes * MOST_SHIFT >= (double)s->best.end_bytes) {
-            levels.items[levels.count++] = s->best;
-        } else if (s->second_bytes > 0) {
-            break;
+    for (size_t i = 0; i < all->count && levels.count < MOST_CACHE_LEVELS; i++) {
+        if (all->items[i].repeats) {
+            levels.items[levels.count++] = all->items[i].best;
         }
     }
     return levels;
 }
 
-cache_levels edges_find(const load_timer *timer, int64_t most_bytes, int64_t largest_cache_bytes) {
-    if (largest_cache_bytes > 0) {
-        most_bytes = MIN(most_bytes, 8 * largest_cache_bytes - 1);
+// Noise only adds time, so one quick run proves that a set fits, and the end moves there.
+static bool try_more(const load_timer *timer, cache_level *l, int64_t more_bytes) {
+    const bool fits =
+        timer->time(timer->context, l->end_bytes + more_bytes, TRIES, l->miss_ns) <= l->miss_ns;
+    l->end_bytes += fits ? more_bytes : 0;
+    return fits;
+}
+
+static void bisect(const load_timer *timer, cache_level *l) {
+    for (int64_t step = l->end_bytes / 2, finest = l->end_bytes / EDGE_STEPS; step >= finest;
+         step /= 2) {
+        try_more(timer, l, step);
     }
+}
+
+// A slow run proves nothing, so the size after the end gets further chances.
+static void push_on(const load_timer *timer, cache_level *l, int64_t most_bytes) {
+    for (bool fits = true; fits;) {
+        const int64_t step = power_of_two_from(l->end_bytes + 1) / 2 / EDGE_STEPS;
+        fits = l->end_bytes + step <= most_bytes && try_more(timer, l, step);
+    }
+}
+
+cache_levels edges_find(const load_timer *timer, int64_t most_bytes, int64_t largest_cache_bytes) {
+    const bool processor = largest_cache_bytes > 0;
+    most_bytes = processor ? MIN(most_bytes, 8 * largest_cache_bytes - 1) : most_bytes;
     sightings all = {0};
-    for (int i = 0; i < MOST_SEARCHES && (i < 2 || repeated(&all).count < all.count); i++) {
-        const cache_levels levels = search(timer, most_bytes, largest_cache_bytes);
-        for (size_t l = 0; l < levels.count; l++) {
-            add_sighting(&all, levels.items[l]);
+    for (int i = 0; i < MOST_CURVES && (i < 2 || repeated(&all).count < all.count); i++) {
+        cache_levels seen = time_curve(timer, most_bytes);
+        cache_levels_vet(&seen, largest_cache_bytes);
+        for (size_t l = 0; l < seen.count; l++) {
+            add_sighting(&all, seen.items[l]);
         }
     }
-    return repeated(&all);
+    cache_levels levels = repeated(&all);
+    for (size_t l = 0; l < levels.count; l++) {
+        bisect(timer, &levels.items[l]);
+    }
+    for (int round = 0; round < (processor ? ROUNDS_ON_A_PROCESSOR : ROUNDS_ELSEWHERE); round++) {
+        for (size_t l = 0; l < levels.count; l++) {
+            push_on(timer, &levels.items[l], most_bytes);
+        }
+    }
+    cache_levels_vet(&levels, largest_cache_bytes);
+    return levels;
 }

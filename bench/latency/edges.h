@@ -14,6 +14,6 @@ typedef struct {
     void *context;
 } load_timer;
 
-// The levels below `most_bytes` that two separate searches agree on. For a processor, give
+// The levels below `most_bytes` that show in two separate curves. For a processor, give
 // the size of its largest cache, and otherwise 0.
 cache_levels edges_find(const load_timer *timer, int64_t most_bytes, int64_t largest_cache_bytes);

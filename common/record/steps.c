@@ -12,7 +12,7 @@
 // the TLB tilt a plateau by less. These lie between the two.
 static const double MOST_TILT = 1.4, LEAST_STEP = 1.7;
 
-// A level ends a third of the way up its step, where that share of the loads miss. But a step may
+// A level ends a quarter of the way up its step, where that share of the loads miss. But a step may
 // hide a level that is too short for a plateau, so it ends at this many times its own time at the
 // latest.
 static const double SURE_MISS = 2;
@@ -53,7 +53,7 @@ static void mark_plateaus(curve_point *curve, size_t count) {
 // Moves the level's end from that of its plateau up the step, whose top is at `next_ns`.
 static void end_level(cache_level *l, const curve_point *curve, size_t count, double foot_ns,
                       double next_ns) {
-    l->miss_ns = fmin(foot_ns + (next_ns - foot_ns) / 3, SURE_MISS * foot_ns);
+    l->miss_ns = fmin(foot_ns + (next_ns - foot_ns) / 4, SURE_MISS * foot_ns);
     for (size_t i = 0; i < count && curve[i].ns <= l->miss_ns; i++) {
         l->end_bytes = curve[i].bytes;
     }

@@ -9,14 +9,14 @@
 typedef struct {
     load_time levels[4];    // each one's capacity and time; the last is the memory, with 0 bytes
     uint64_t spike_percent; // of runs, which take up to nine times as long
-    bool halves;            // the third level, from each search to the next
-    int64_t searches;
+    bool vanishes;          // the third level, after the first curve
+    int64_t curves;
 } hierarchy;
 
 static double time_a_load(void *context, int64_t bytes, int tries, double enough_ns) {
     hierarchy *const h = context;
-    if (bytes == SMALLEST_SET_BYTES && h->searches++ > 0 && h->halves) {
-        h->levels[2].bytes /= 2;
+    if (bytes == SMALLEST_SET_BYTES && h->curves++ > 0 && h->vanishes) {
+        h->levels[2] = h->levels[3];
     }
     const load_time *serving = h->levels;
     while (serving->bytes > 0 && bytes > serving->bytes) {
@@ -69,10 +69,9 @@ static void a_fifth_of_the_runs_may_be_disturbed(void **state) {
 
 static void a_level_must_repeat_and_be_like_a_processors_own(void **state) {
     (void)state;
-    hierarchy shrinking = PROCESSOR;
-    shrinking.levels[2].bytes = 64 * MIB;
-    shrinking.halves = true;
-    assert_true(finds(shrinking, 0, "48 KiB, 1.25 MiB"));
+    hierarchy fleeting = PROCESSOR;
+    fleeting.vanishes = true;
+    assert_true(finds(fleeting, 0, "48 KiB, 1.25 MiB"));
     assert_true(finds(PROCESSOR, 256 * MIB, "48 KiB, 1.25 MiB"));
 }
 
