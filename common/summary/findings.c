@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "summary/pool.h"
-
 enum { MOST_FINDINGS = 4096 };
 // Of the fastest repeat to the slowest. It is 5% either way, as for the note `noisy`.
 #define NOISY_RATIO 1.1
@@ -30,6 +28,13 @@ static uint64_t kind_of(const result *row) {
     return hash;
 }
 
+static void take_in_speeds(finding *f, const measurement *m) {
+    for (size_t i = 0; i < m->repeats; i++) {
+        f->least_speed = fmin(f->least_speed, m->speeds[i]);
+        f->most_speed = fmax(f->most_speed, m->speeds[i]);
+    }
+}
+
 static const result *pooled_row(finding *f) {
     if (f->pooled_rows < f->store.rows) {
         measurement m = f->taken;
@@ -38,10 +43,7 @@ static const result *pooled_row(finding *f) {
         f->row = measurement_row(&m);
         f->kind = kind_of(&f->row);
         f->least_speed = f->most_speed = 1;
-        for (size_t i = 0; i < m.repeats && m.speeds; i++) {
-            f->least_speed = fmin(f->least_speed, m.speeds[i]);
-            f->most_speed = fmax(f->most_speed, m.speeds[i]);
-        }
+        take_in_speeds(f, &m);
         f->pooled_rows = f->store.rows;
         arena_free(&scratch);
     }
@@ -83,9 +85,10 @@ static void make_room(findings *self) {
     self->count = kept;
 }
 
-void findings_add(findings *self, const result *row) {
+// NULL for a row that says nothing.
+static finding *add_row(findings *self, const result *row) {
     if (!figure_exists(figure_of(row)) && !status_is_failure(row->status)) {
-        return;
+        return NULL;
     }
     if (!self->items) {
         self->items = allocate(MOST_FINDINGS, sizeof(finding *));
@@ -103,6 +106,20 @@ void findings_add(findings *self, const result *row) {
         self->items[at] = allocate(1, sizeof(finding));
     }
     measurement_add(&self->items[at]->taken, row, &self->items[at]->store);
+    return self->items[at];
+}
+
+void findings_add(findings *self, const result *row) {
+    add_row(self, row);
+}
+
+void findings_add_pooled(findings *self, const measurement *m) {
+    const result row = measurement_row(m);
+    finding *const f = add_row(self, &row);
+    if (f) {
+        pooled_row(f);
+        take_in_speeds(f, m);
+    }
 }
 
 void findings_free(findings *self) {

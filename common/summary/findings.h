@@ -1,6 +1,7 @@
 // What answers need to remember of one device's rows, however many there are.
 #pragma once
 
+#include "summary/pool.h"
 #include "summary/rivals.h"
 
 // A row for each point, with its repeats pooled as pool.h has it. Of thousands of points, those
@@ -14,6 +15,7 @@ typedef struct findings {
 
 // Rows that an earlier call returned do not outlast this one.
 void findings_add(findings *self, const result *row);
+void findings_add_pooled(findings *self, const measurement *m);
 void findings_free(findings *self);
 
 typedef enum {

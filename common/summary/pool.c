@@ -6,9 +6,9 @@
 
 enum { MEDIAN, CI_LOW, CI_HIGH, STDDEV = 6, WALL = 8, TIMING_COUNT = 13 }; // places in TIMINGS
 
-struct repeat {
-    const repeat *previous; // of the same measurement
-    size_t sequence;        // among all rows
+struct kept_row {
+    const kept_row *previous; // of the same measurement
+    size_t sequence;          // among all rows
     int64_t number, started;
     uint64_t run; // hash of run_id; 0 when it is empty
     row_status status;
@@ -90,7 +90,7 @@ static const char *join_notes(arena *memory, const char *kept, const char *more)
     return kept;
 }
 
-static bool is_later(const repeat *a, const repeat *b) {
+static bool is_later(const kept_row *a, const kept_row *b) {
     return a->started && b->started && a->started != b->started ? a->started > b->started
                                                                 : a->sequence > b->sequence;
 }
@@ -119,17 +119,17 @@ void measurement_add(measurement *m, const result *row, repeat_store *store) {
         m->failure = arena_take(&store->memory, sizeof *m->failure);
         *m->failure = keep_row(store, row);
     }
-    repeat *const r = arena_take(&store->memory, sizeof *r);
-    *r = (repeat){.previous = m->last_repeat,
-                  .sequence = store->rows++,
-                  .number = row->repeat,
-                  .started = sortable_time(row->started),
-                  .run = *row->run_id ? hash_string(0, row->run_id) : 0,
-                  .status = row->status,
-                  .unverified = result_has_note(row, "unverified"),
-                  .figure = figure_of(row),
-                  .gb_per_s = row->gb_per_s,
-                  .work = work_of(row)};
+    kept_row *const r = arena_take(&store->memory, sizeof *r);
+    *r = (kept_row){.previous = m->last_repeat,
+                    .sequence = store->rows++,
+                    .number = row->repeat,
+                    .started = sortable_time(row->started),
+                    .run = *row->run_id ? hash_string(0, row->run_id) : 0,
+                    .status = row->status,
+                    .unverified = result_has_note(row, "unverified"),
+                    .figure = figure_of(row),
+                    .gb_per_s = row->gb_per_s,
+                    .work = work_of(row)};
     for (size_t i = 0; i < TIMING_COUNT; i++) {
         memcpy(&r->timings[i], (const char *)row + TIMINGS[i], sizeof r->timings[i]);
     }
@@ -140,14 +140,14 @@ void measurement_add(measurement *m, const result *row, repeat_store *store) {
 // ---- Pooling them
 
 // A row that was read twice, as from files that overlap, is no second repeat.
-static bool is_copy(const repeat *a, const repeat *b) {
+static bool is_copy(const kept_row *a, const kept_row *b) {
     return a->run != 0 && a->run == b->run && a->number == b->number && a->status == b->status &&
            a->timings[MEDIAN] == b->timings[MEDIAN];
 }
 
 static int copies_together(const void *left, const void *right) {
-    const repeat *const a = *(const repeat *const *)left;
-    const repeat *const b = *(const repeat *const *)right;
+    const kept_row *const a = *(const kept_row *const *)left;
+    const kept_row *const b = *(const kept_row *const *)right;
     return a->number != b->number   ? ORDER(a->number, b->number)
            : a->run != b->run       ? ORDER(a->run, b->run)
            : a->status != b->status ? ORDER(a->status, b->status)
@@ -156,7 +156,7 @@ static int copies_together(const void *left, const void *right) {
 
 // The repeats of a measurement by number, each once.
 typedef struct {
-    const repeat **items;
+    const kept_row **items;
     size_t count, copies;
     int64_t work;   // of the measurement's own row
     double *values; // scratch, one for each item
@@ -164,14 +164,14 @@ typedef struct {
 
 static repeat_list list_repeats(const measurement *m) {
     size_t total = 0;
-    for (const repeat *r = m->last_repeat; r; r = r->previous) {
+    for (const kept_row *r = m->last_repeat; r; r = r->previous) {
         total++;
     }
     repeat_list list = {.items = allocate(total, sizeof *list.items),
                         .work = work_of(&m->row),
                         .values = allocate(total, sizeof *list.values)};
     size_t at = total;
-    for (const repeat *r = m->last_repeat; r; r = r->previous) {
+    for (const kept_row *r = m->last_repeat; r; r = r->previous) {
         list.items[--at] = r;
     }
     qsort(list.items, total, sizeof *list.items, copies_together);
@@ -193,7 +193,7 @@ static void list_free(repeat_list *list) {
 static int64_t pooled_timing(const repeat_list *list, size_t timing) {
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++) {
-        const repeat *const r = list->items[i];
+        const kept_row *const r = list->items[i];
         const bool scales = (timing <= STDDEV || timing == WALL) && r->work > 0 && list->work > 0;
         if (r->status == STATUS_OK && r->timings[timing] != ABSENT) {
             list->values[count++] =
@@ -206,10 +206,10 @@ static int64_t pooled_timing(const repeat_list *list, size_t timing) {
 // --retry-failed adds an ok row with the failed one's repeat number, from a later run.
 static bool has_standing_failure(const repeat_list *list) {
     for (size_t first = 0, end = 0; first < list->count; first = end) {
-        const repeat *ok = NULL;
-        const repeat *failed = NULL;
+        const kept_row *ok = NULL;
+        const kept_row *failed = NULL;
         for (; end < list->count && list->items[end]->number == list->items[first]->number; end++) {
-            const repeat *const r = list->items[end];
+            const kept_row *const r = list->items[end];
             if (r->status == STATUS_OK && (!ok || is_later(r, ok))) {
                 ok = r;
             } else if (status_is_failure(r->status) && (!failed || is_later(r, failed))) {
@@ -260,7 +260,7 @@ static void pool_figures(measurement *m, const repeat_list *list, arena *memory)
     const bool alike = share_a_unit(list, &pooled.unit);
     double *const speeds = arena_take(memory, list->count * sizeof *speeds);
     for (size_t i = 0; i < list->count; i++) {
-        const repeat *const r = list->items[i];
+        const kept_row *const r = list->items[i];
         if (r->status == STATUS_OK && (alike || r->timings[MEDIAN] >= 0)) {
             speeds[m->repeats] = alike ? r->figure.value : (double)MAX(r->timings[MEDIAN], 1);
             list->values[m->repeats] = speeds[m->repeats];
@@ -289,7 +289,7 @@ static void pool_spread(measurement *m, const repeat_list *list) {
 
 size_t measurement_pool(measurement *m, arena *memory) {
     repeat_list list = list_repeats(m);
-    const repeat *newest = NULL;
+    const kept_row *newest = NULL;
     for (size_t i = 0; i < list.count; i++) {
         m->failures += status_is_failure(list.items[i]->status);
         newest = !newest || is_later(list.items[i], newest) ? list.items[i] : newest;
@@ -310,8 +310,8 @@ size_t measurement_pool(measurement *m, arena *memory) {
 }
 
 static int newest_first(const void *left, const void *right) {
-    const repeat *const a = *(const repeat *const *)left;
-    const repeat *const b = *(const repeat *const *)right;
+    const kept_row *const a = *(const kept_row *const *)left;
+    const kept_row *const b = *(const kept_row *const *)right;
     return is_later(b, a) - is_later(a, b);
 }
 
@@ -323,7 +323,7 @@ const measurement *measurement_of_newest(const measurement *m, size_t least, are
     size_t taken = 0;
     // Chosen repeats move to the front of the list.
     for (size_t i = 0; i < list.count; i++) {
-        const repeat *const r = list.items[i];
+        const kept_row *const r = list.items[i];
         if (r->status == STATUS_OK && (found < least || numbering_find(&runs, r->run) != ABSENT)) {
             numbering_of(&runs, r->run);
             list.items[found++] = r;
@@ -332,7 +332,7 @@ const measurement *measurement_of_newest(const measurement *m, size_t least, are
     measurement *const newest = found < m->repeats ? arena_take(memory, sizeof *newest) : NULL;
     if (newest) {
         *newest = (measurement){.row = m->row, .file = m->file, .section = m->section};
-        for (repeat *copy = arena_take(memory, found * sizeof *copy); taken < found; copy++) {
+        for (kept_row *copy = arena_take(memory, found * sizeof *copy); taken < found; copy++) {
             *copy = *list.items[taken++];
             copy->previous = newest->last_repeat;
             newest->last_repeat = copy;

@@ -5,7 +5,7 @@
 #include "record/store.h"
 
 // What is kept of each row.
-typedef struct repeat repeat;
+typedef struct kept_row kept_row;
 
 // Holds the rows of any number of measurements. Starts as {0}; the owner frees `memory`.
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     size_t file;     // among the input's files
     size_t section;  // how many headers came before it, in all files
     int64_t started; // sorts by time; 0 when the date is missing or ambiguous
-    const repeat *last_repeat;
+    const kept_row *last_repeat;
 } measurement;
 
 void measurement_add(measurement *m, const result *row, repeat_store *store);

@@ -64,8 +64,8 @@ survey survey_make(const comparison *c, size_t *place, size_t most) {
     for (size_t i = 0; i < c->data->count; i++) {
         for (surveyed *d = s.devices; WITHIN(d, s.devices, s.count); d++) {
             if (c->group_of[i] == d->group || c->group_of[i] == d->host_group) {
-                const result row = measurement_row(&c->data->items[i]);
-                findings_add(c->group_of[i] == d->group ? &d->found : &d->host, &row);
+                findings_add_pooled(c->group_of[i] == d->group ? &d->found : &d->host,
+                                    &c->data->items[i]);
             }
         }
     }
