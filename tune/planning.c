@@ -116,6 +116,7 @@ static void plan_count(plan *out, instance *which, const char *option_name, cons
 }
 
 void plan_instance(plan *out, instance which) {
+    out->all_on_device = true;
     // The first launch comes last, to leave its sizes in the row.
     for (size_t launch = instance_routine(&which)->count; launch-- > 0;) {
         const geometry g = instance_geometry(&which, launch);

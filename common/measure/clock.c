@@ -105,6 +105,7 @@ static bool keeps_time(scope *s, unsigned kind) {
     const timekeeping found = timekeeping_of(&probe);
     const int64_t long_ns = MAX(100 * MILLISECOND, 10 * found.longest_delay_ns);
     s->session->long_run_ns = MAX(s->session->long_run_ns, long_ns);
+    s->session->least_delay_ns = found.shortest_delay_ns;
     return found.keeps_time;
 }
 

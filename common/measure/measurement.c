@@ -104,6 +104,13 @@ static sample check_run(measurement *m) {
     return taken;
 }
 
+// Whether the event leaves out most of the host's time, and far more than a launch takes.
+static bool is_hollow(const measurement *m, const sample *one) {
+    return m->t.planned->all_on_device && one->event_ns != ABSENT &&
+           one->event_ns < one->wall_ns / 4 && one->wall_ns > MILLISECOND &&
+           one->wall_ns / 20 > m->t.cl.session->least_delay_ns;
+}
+
 static sample run_once(measurement *m) {
     scope *const s = &m->t.cl;
     if (!scope_ok(s)) {
@@ -111,6 +118,7 @@ static sample run_once(measurement *m) {
     }
     m->runs++;
     const sample taken = check_run(m);
+    m->was_covered |= !is_hollow(m, &taken);
     s->failure.runs = scope_ok(s) ? 0 : m->runs;
     if (s->failure.status == STATUS_WRONG && m->runs > 1) {
         outcome_preface(&s->failure, "in run %" PRId64 ", ", m->runs);
@@ -173,7 +181,7 @@ static bool events_hold(const measurement *m) {
         covers_the_work |=
             one->wall_ns < m->t.cl.session->long_run_ns || one->event_ns > one->wall_ns / 2;
     }
-    return covers_the_work;
+    return covers_the_work && m->was_covered;
 }
 
 static statistics reported_times(const measurement *m, bool *by_events) {
@@ -319,6 +327,16 @@ outcome measurement_visit(measurement *m, int64_t round) {
     return conclude(m);
 }
 
+// A busy host makes a run hollow now and then, and a wrong event clock every time.
+static void retry_hollow_runs(measurement *m) {
+    enum { ENOUGH_RUNS = 24 };
+    const int64_t until_ns = os_now_ns() + SECOND;
+    while (!m->was_covered && m->runs < ENOUGH_RUNS && scope_ok(&m->t.cl) &&
+           os_now_ns() < until_ns) {
+        run_once(m);
+    }
+}
+
 outcome measurement_finish(measurement *m) {
     if (!m->rule.cold) {
         warm_up(m);
@@ -327,6 +345,7 @@ outcome measurement_finish(measurement *m) {
     do {
         take_sample(m);
     } while (scope_ok(&m->t.cl) && !has_enough(m));
+    retry_hollow_runs(m);
     take_step(m, m->steps->audit);
     return conclude(m);
 }

@@ -13,6 +13,7 @@ typedef struct {
     harvest *taken; // borrowed
     clock_verdict event_clock;
     int64_t runs;
+    bool was_covered; // some run was not hollow
     readings sensors;
     int64_t sensors_due_ns;
 } measurement;

@@ -158,5 +158,6 @@ timekeeping timekeeping_of(const clock_probe *probe) {
     const bool is_slow = !is_decided(&q) && (durations_fall_short(&q, work) ||
                                              (!is_decided(&q) && stamps_fall_behind(&q)));
     return (timekeeping){.keeps_time = !q.impossible && !is_slow,
+                         .shortest_delay_ns = q.shortest_delay_ns,
                          .longest_delay_ns = q.longest_delay_ns};
 }

@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     bool keeps_time;
-    int64_t longest_delay_ns; // the host's time for the least work, at its worst
+    int64_t shortest_delay_ns, longest_delay_ns; // the host's time for the least work
 } timekeeping;
 
 // Asks for no work that lasts over 0.1 s, however late the host or wrong the clock.

@@ -39,6 +39,7 @@ typedef struct session {
     outcome broken;
 
     unsigned clocks_judged, clocks_unsound; // command_kinds (measure/clock.h)
+    int64_t least_delay_ns;                 // the host's time for a trivial command, at its best
     int64_t long_run_ns;                    // long enough for the host's delays not to matter
     bool lacked_room_for_clock;
     uint32_t checks; // of runs, so far

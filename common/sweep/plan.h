@@ -33,12 +33,13 @@ struct plan {
     point p;
 
     // Filled in by the benchmark.
-    int64_t bytes_moved;       // by one run; 0 for none
-    int64_t operations;        // arithmetic, atomics or dependent loads in one run; 0 for none
-    int64_t batch;             // runs in one `run` step, when times are to be for each
-    unsigned events;           // command_kinds that a run enqueues, if their stamps are of use
-    bool host_timed;           // events cannot see all of the work
-    unsigned notes;            // note_flag
+    int64_t bytes_moved; // by one run; 0 for none
+    int64_t operations;  // arithmetic, atomics or dependent loads in one run; 0 for none
+    int64_t batch;       // runs in one `run` step, when times are to be for each
+    unsigned events;     // command_kinds that a run enqueues, if their stamps are of use
+    bool all_on_device;  // the driver has nothing to do but run kernels, so events must see it all
+    bool host_timed;     // events cannot see all of the work
+    unsigned notes;      // note_flag
     const char *build_options; // for `source`
     text params;               // beyond the axes (see params_add)
     text arguments;            // beyond the axes, for `command`; each starts with a space

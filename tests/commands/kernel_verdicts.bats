@@ -254,3 +254,11 @@ scaled() {
         --arg int:0 --arg int:0 --arg int:4
     lacks "$output" "large enough"
 }
+
+@test "events that leave out most of a kernel's time do not win" {
+    faulty 0 "slowdown=1; skip=20 kernel=invert size=64; takes=0.003 kernel=invert size=64; takes=5 kernel=invert size=128" \
+        sweep invert --problem N=1 --global 64,128 --arg in:int:128 --arg scratch:int:128
+    same "$(list clock) $(winner out.csv global)" "host event 128"
+    contains "$(column out.csv notes | head -n 1)" bad-event-clock
+    (($(column out.csv median_ns | head -n 1) >= 20000000))
+}
