@@ -231,7 +231,7 @@ static void begin_section(view *v, const sweep *s, const result *first) {
 }
 
 static bool is_param(const job_list *jobs, size_t benchmark_count, const char *name) {
-    bool found = false;
+    bool found = *name && params_own_length(name) == 0; // only the run will tell
     for (size_t i = 0; i < jobs->count * benchmark_count; i++) {
         const sweep *const s = &jobs->items[i / benchmark_count].sweeps[i % benchmark_count];
         for (axis_id id = 0; id < s->axis_count; id++) {

@@ -153,6 +153,25 @@ static void cache_levels_end_where_the_latency_steps_up(void **state) {
     assert_levels(2, "", "");
 }
 
+static void searched_levels_come_first_and_take_the_quicker_time(void **state) {
+    (void)state;
+    findings found = {0};
+    result row = timed("latency", "levels", GIB, (figure){.value = 350, .unit = UNIT_NS});
+    row.params = "found-levels=2 found-l1-bytes=229376 found-l1-ns=26 found-l2-bytes=27262976 "
+                 "found-l2-ns=153";
+    findings_add(&found, &row);
+    const load_time chased[] = {{4 * KIB, 20}, {256 * KIB, 86}, {MIB, 170}, {GIB, 340}};
+    for (size_t i = 0; i < COUNT_OF(chased); i++) {
+        row = timed("latency", "chase", chased[i].bytes,
+                    (figure){.value = chased[i].ns, .unit = UNIT_NS});
+        findings_add(&found, &row);
+    }
+    assert_closing(&found, "latency",
+                   "One dependent load: 340 ns at 1 GiB\n"
+                   "The caches end at: 224 KiB (20.0 ns), 26 MiB (153 ns)\n");
+    findings_free(&found);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_repeat_counts_however_many_there_are),
@@ -161,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_mapping_is_no_route),
         cmocka_unit_test(a_problem_has_one_winner_set_against_its_reference),
         cmocka_unit_test(cache_levels_end_where_the_latency_steps_up),
+        cmocka_unit_test(searched_levels_come_first_and_take_the_quicker_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
