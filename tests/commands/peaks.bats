@@ -86,6 +86,13 @@ skips() {
     all_fired
 }
 
+@test "compute: nothing in the suite follows the matrix points, which unsettle a card's clock" {
+    use_faults "nvidia=90; device-type=4"
+    clsweep run --dry-run -q >out.csv
+    same "$(column out.csv variant | sed -n '/^matrix/,$s/-.*//; /^matrix/,$p' | sort -u)" matrix
+    all_fired
+}
+
 @test "compute: both forms of fp32 are right, and a GPU gets both unless a shape is given" {
     measures ",$((32 * 16 * 12 * 9 * 4)),GFLOP/s ,$((32 * 16 * 12 * 9 * 4)),GFLOP/s" \
         "${COMPUTE[@]}" --global 32 --variant fp32 --form all
@@ -163,7 +170,7 @@ skips() {
 @test "with more work-items than usual, each has less to do" {
     clsweep run compute cache localmem atomic --quick --variant fp32,read,spread --size 16K --global 16M \
         --dry-run -q >out.csv
-    same "$(list unroll) $(list params | cut -d' ' -f1)" "12 8 16 1 steps=4"
+    same "$(list unroll) $(column out.csv params | tail -n 1)" "8 16 1 12 steps=4"
 }
 
 @test "non-temporal stores are extra default rows, and a given shape stays one plain row" {
