@@ -54,6 +54,13 @@ static bool make_source(case_maker *m, bool of_reference) {
     program_source *const source = of_reference ? &c->reference.source : &c->tuned.source;
     const setting_slot slot = {.field = FIELD_SOURCE,
                                .of_reference = of_reference && last_of(c, FIELD_SOURCE, true)};
+    const setting *const binary = slot.of_reference ? NULL : last_of(c, FIELD_BINARY, false);
+    // Once it is in the store, it is a source like any other.
+    if (binary && !or_refuse(m, binary,
+                             store_binary(c->files, binary->value, &m->why) &&
+                                 source_add_file(source, binary->value, c->files, &m->why))) {
+        return false;
+    }
     for (const setting *said = NULL; (said = description_next(&c->said, slot, said));) {
         // A file that is named on the command line needs no place.
         if (!or_refuse(m, said->is_option ? NULL : said,
@@ -63,6 +70,16 @@ static bool make_source(case_maker *m, bool of_reference) {
     }
     if (source->count == 0) {
         return refuse_setting(m, NULL, "it names no source");
+    }
+    if (binary && source->count > 1) {
+        return refuse_setting(m, binary, "a case has either a binary or a source");
+    }
+    const setting_slot units = {.field = FIELD_UNIT_OPTIONS, .of_reference = slot.of_reference};
+    for (const setting *said = NULL; (said = description_next(&c->said, units, said));) {
+        string_list_add(&source->units, said->value);
+    }
+    if (source->units.count > 0 && source->units.count != source->count) {
+        return refuse_setting(m, description_last(&c->said, units), "expected one for each source");
     }
     const setting *const own = last_of(c, FIELD_BUILD_OPTIONS, of_reference);
     const setting *const shared = last_of(c, FIELD_BUILD_OPTIONS, false);

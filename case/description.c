@@ -130,6 +130,8 @@ const case_key CASE_KEYS[] = {
      .help = "For gb_per_s. Default: each buffer once, and inout twice."},
 
     {.name = "source", .field = FIELD_SOURCE, .form = TAKES_EACH},
+    {.name = "binary", .field = FIELD_BINARY},
+    {.name = "unit-options", .field = FIELD_UNIT_OPTIONS, .form = TAKES_EACH},
     {.name = "buffers", .field = FIELD_BUFFER, .form = TAKES_NAMES},
     {.name = "args", .field = FIELD_ARG, .form = TAKES_EACH},
 

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/program_marks.h"
 #include "os/os.h"
 
-static bool read_text(const char *path, text *out, text *problem) {
+static bool read_text(const char *path, bool is_binary, text *out, text *problem) {
     FILE *const file = fopen(path, "rb");
     char piece[4096];
     for (size_t got = 0; file && out->length <= MOST_TEXT_FILE_BYTES &&
@@ -18,7 +19,7 @@ static bool read_text(const char *path, text *out, text *problem) {
         text_printf(problem, "cannot read %s: %s", path, strerror(errno));
     } else if (out->length > MOST_TEXT_FILE_BYTES) {
         text_printf(problem, "%s is over the limit of 16 MiB for a source or a case", path);
-    } else if (strlen(text_string(out)) != out->length) {
+    } else if (!is_binary && strlen(text_string(out)) != out->length) {
         text_printf(problem, "%s holds NUL bytes: save it as UTF-8 text", path);
     } else {
         valid = true;
@@ -41,7 +42,18 @@ static const text_file *add_text(file_store *store, const char *path, const char
     return store->texts[store->text_count++] = file;
 }
 
-const text_file *store_text(file_store *store, const char *path, text *problem) {
+static void spell_binary(text *contents) {
+    text spelled = {0};
+    text_add(&spelled, BINARY_MARK);
+    for (size_t i = 0; i < contents->length; i++) {
+        text_printf(&spelled, "%02x", (unsigned char)contents->bytes[i]);
+    }
+    text_free(contents);
+    *contents = spelled;
+}
+
+static const text_file *find_or_read(file_store *store, const char *path, bool is_binary,
+                                     text *problem) {
     for (size_t i = 0; i < store->text_count; i++) {
         if (strcmp(store->texts[i]->path, path) == 0) {
             return store->texts[i];
@@ -52,10 +64,21 @@ const text_file *store_text(file_store *store, const char *path, text *problem) 
         return NULL;
     }
     text contents = {0};
-    const text_file *const file =
-        read_text(path, &contents, problem) ? add_text(store, path, text_string(&contents)) : NULL;
+    const bool read = read_text(path, is_binary, &contents, problem);
+    if (read && is_binary) {
+        spell_binary(&contents);
+    }
+    const text_file *const file = read ? add_text(store, path, text_string(&contents)) : NULL;
     text_free(&contents);
     return file;
+}
+
+const text_file *store_text(file_store *store, const char *path, text *problem) {
+    return find_or_read(store, path, false, problem);
+}
+
+const text_file *store_binary(file_store *store, const char *path, text *problem) {
+    return find_or_read(store, path, true, problem);
 }
 
 void store_keep(const file_store *store, text *out) {

@@ -29,6 +29,8 @@ typedef struct {
 
 // On refusal, `problem` says why and the result is NULL.
 const text_file *store_text(file_store *store, const char *path, text *problem);
+// A driver's binary becomes the text of a program: see base/program_marks.h.
+const text_file *store_binary(file_store *store, const char *path, text *problem);
 data_file *store_data(file_store *store, const char *path, bool must_be_npy, text *problem);
 
 // Adds its text to `out`, for another process to recall, when the files may have changed.

@@ -51,7 +51,8 @@ static void rebase(const case_reader *r, const case_key *key, const char *typed,
         rebase_build_options(r, typed, out);
         return;
     }
-    if (key->field == FIELD_SOURCE || key->field == FIELD_SAVE_OUTPUTS ||
+    if (key->field == FIELD_SOURCE || key->field == FIELD_BINARY ||
+        key->field == FIELD_SAVE_OUTPUTS ||
         (key->field == FIELD_KERNEL && key->of_reference && strchr(typed, ':'))) {
         add_folder_for(r, typed, out);
     }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/c_text.h"
+#include "base/program_marks.h"
 #include "os/os.h"
 
 enum { MOST_FILES = 1024 };
@@ -150,6 +151,7 @@ void source_complete(program_source *self, const char *build_options, file_store
 void source_free(program_source *self) {
     free(self->files);
     string_list_free(&self->folders);
+    string_list_free(&self->units);
     text_free(&self->options);
     text_free(&self->folder_options);
 }
@@ -163,8 +165,17 @@ static void add_line_directive(text *out, const text_file *file, size_t line) {
     text_add(out, "\"\n");
 }
 
+static void add_unit_mark(text *out, const program_source *self, size_t source) {
+    if (source < self->units.count) {
+        text_add(out, UNIT_MARK);
+        text_add_line(out, self->units.items[source]);
+        text_add(out, "\n");
+    }
+}
+
 void source_add_code(const program_source *self, text *out) {
     for (size_t i = 0; i < self->source_count; i++) {
+        add_unit_mark(out, self, i);
         add_line_directive(out, self->files[i], 1);
         text_printf(out, "%s\n", text_string(&self->files[i]->contents));
     }
@@ -199,6 +210,7 @@ static void add_in_place(const program_source *self, const text_file **open, siz
 void source_add_standalone(const program_source *self, file_store *files, text *out) {
     const text_file **const open = allocate(self->count, sizeof *open);
     for (size_t i = 0; i < self->source_count; i++) {
+        add_unit_mark(out, self, i);
         open[0] = self->files[i];
         add_in_place(self, open, 1, files, out);
     }

@@ -9,6 +9,7 @@ typedef struct {
     size_t source_count, count;
     string_list folders; // where #include looks: those of the sources, and those of -I
     text options;        // other than -I
+    string_list units;   // if the sources are compiled apart, the further options of each
     uint64_t hash;       // of the files and those options
     text folder_options; // -I for each folder, if the sources include anything
 } program_source;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/program_marks.h"
 #include "measure/contents.h"
 
 // One parameter as the kernel declares it. A driver need not tell, and then `known` is false.
@@ -129,7 +130,8 @@ static void check_sizes(scope *s, const kernel_call *call, const char *declarati
             continue;
         }
         const parameter p = parameter_at(k, i);
-        if (p.known && !p.is_plain && !driver_vouches(k, i, (size_t)a->bytes)) {
+        if (p.known && !p.is_plain && !driver_vouches(k, i, (size_t)a->bytes) &&
+            program_is_one_source(call->source)) {
             text_printf(&statements, "    clsweep_out[%u] = sizeof(%s);\n", i, p.type);
         } else {
             sizes[i] = (cl_uint)(p.is_plain ? element_bytes(p.element) : a->bytes);

@@ -107,6 +107,9 @@ case_signature case_sign(const kernel_case *c) {
     if (source->count > source->source_count) {
         made.code = hash_files(made.code, source, source->source_count, source->count);
     }
+    for (size_t i = 0; i < source->units.count; i++) {
+        made.code = hash_string(made.code, source->units.items[i]);
+    }
     add_conditions(c, &made.conditions);
     return made;
 }

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/program_marks.h"
 #include "opencl/hopper.h"
+#include "opencl/prebuilt.h"
 #include "os/os.h"
 
 // The caller frees it.
@@ -52,17 +54,24 @@ static void report_failed_build(scope *s, cl_program program, cl_int code) {
 
 static cl_program build(scope *s, const char *source, const char *options) {
     const session *const self = s->session;
+    if (strstr(source, BINARY_MARK)) {
+        return program_from_binary(s, source);
+    }
+    const bool has_units = strstr(source, UNIT_MARK) != NULL;
     cl_int code = CL_SUCCESS;
     // Without a name, a log cites the driver's temporary file, which may be in the user's home.
     const char *parts[] = {"#line 1 \"kernel.cl\"\n", source};
-    cl_program program = CALL(clCreateProgramWithSource, self->context, 2, parts, NULL, &code);
-    if (!scope_check(s, code, "clCreateProgramWithSource")) {
+    cl_program program =
+        has_units ? program_from_units(s, source, options, &code)
+                  : CALL(clCreateProgramWithSource, self->context, 2, parts, NULL, &code);
+    if (!program) {
+        scope_check(s, code, "clCreateProgramWithSource");
         return NULL;
     }
     // PoCL prints a bare count of warnings at every build. The log has their text.
     const bool may_warn = strncmp(options, "-w", 2) != 0;
     const int errors = may_warn ? os_mute_errors() : -1;
-    code = CALL(clBuildProgram, program, 1, &self->id, options, NULL, NULL);
+    code = has_units ? code : CALL(clBuildProgram, program, 1, &self->id, options, NULL, NULL);
     os_unmute_errors(errors);
     if (code == CL_SUCCESS && may_warn) {
         report_warnings(self, program);
@@ -136,6 +145,9 @@ static void skip_large_group(scope *s, const kernel *k) {
 kernel kernel_build(scope *s, const char *source, const char *options, const char *name,
                     work_shape shape) {
     kernel k = {.shape = shape, .group_limit = (size_t)s->session->device->max_local};
+    if (scope_trace(s) && !program_is_one_source(source)) {
+        trace_refuse(scope_trace(s), "a binary, or units that are compiled apart");
+    }
     k.traced_program = trace_build(scope_trace(s), source, options);
     if (scope_trace(s) && strstr(source, HOPPER_ONLY)) {
         trace_add(scope_trace(s), "rebuild_for_hopper(&%s, \"%s\");", k.traced_program->token,
