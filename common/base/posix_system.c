@@ -4,12 +4,18 @@
 #include <signal.h>
 #include <wchar.h>
 
+static void do_nothing(int signal_number) {
+    (void)signal_number;
+}
+
 void os_start_program(void) {
     // A thread's own locale survives a driver that calls setlocale.
     static locale_t fixed;
     fixed = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     uselocale(fixed);
-    signal(SIGXFSZ, SIG_IGN); // a size limit is then an error to report, like a full disk
+    // A size limit is then an error to report, like a full disk. Programs that this one starts
+    // would inherit SIG_IGN, but not a handler.
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
 }
 
 void os_end_program(void) {
