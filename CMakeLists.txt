@@ -42,6 +42,7 @@ add_subdirectory(common)
 add_subdirectory(bench)
 add_subdirectory(case)
 add_subdirectory(tune)
+add_subdirectory(capture)
 add_subdirectory(tools)
 include(cmake/Install.cmake)
 

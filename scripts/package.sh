@@ -109,6 +109,7 @@ finish_linux() {
     install -D -t "$tree/lib" "$libraries/lib/libcsv.so.3"
     # shellcheck disable=SC2016 # the loader fills it in
     patchelf --set-rpath '$ORIGIN/../lib' "$tree"/bin/*
+    patchelf --remove-rpath "$tree"/lib/clsweep/*
     cp "$runtime_licence" "$tree/licences/gcc-runtime.txt"
     tar -C "$work" --owner=0 --group=0 -czf "$destination/$name.tar.gz" "$name"
 }

@@ -13,7 +13,7 @@ jobs=$(nproc)
 export CMAKE_GENERATOR=Ninja
 export OMP_WAIT_POLICY=passive # tests share the processors, so idle threads must not spin
 
-sources() { find bench case cmake common scripts tests tools tune -type f "$@" | sort; }
+sources() { find bench capture case cmake common scripts tests tools tune -type f "$@" | sort; }
 
 configure() {
     cmake -S . -B "$1" -DCLSWEEP_TESTS=ON -DCLSWEEP_WERROR=ON "${@:2}" >/dev/null
@@ -46,7 +46,7 @@ stage_format() {
     if grep -rnE '(lacks|is_empty) "[^"]*\$\(' tests/*/*.ba{ts,sh}; then return 1; fi
     # The build keeps folders from including each other, and tsort does so for files.
     sources -name '*.[ch]' | xargs grep -o '^#include ".*\.h"' |
-        sed -E 's,^(common|tools|bench)/,,; s/\.[ch]:#include "/ /; s/\.h"$//' | tsort >/dev/null
+        sed -E 's,^(common|tools|bench|capture)/,,; s/\.[ch]:#include "/ /; s/\.h"$//' | tsort >/dev/null
 }
 
 stage_lint() {

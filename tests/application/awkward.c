@@ -198,7 +198,7 @@ static void linked(void) {
     const cl_program units[] = {
         from_source("#include \"inner/steps.h\"\nint other(int x) { return own(x); }"),
         from_source("#include \"inner/steps.h\"\n"
-                    "kernel void add(global int *a, global int *b, global int *sum) {\n"
+                    "kernel void add(global int *a, global float *b, global int *sum) {\n"
                     "    sum[get_global_id(0)] = own(a[get_global_id(0)]) * other(1); }")};
     for (size_t i = 0; i < 2; i++) {
         MUST(clCompileProgram, units[i], 0, NULL, i == 0 ? "-DSTEP=2" : "-DSTEP=5", 1, &header,

@@ -48,7 +48,7 @@ anchors() {
 }
 
 @test "every block is run, is marked as not run, or holds no command" {
-    same "$(awk -v mark="# Not run by the docs' tests" '
+    prints_nothing awk -v mark="# Not run by the docs' tests" '
         function complain(what) { print FILENAME ":" FNR ": " what }
         /^ *```/ {
             if (!language && $0 !~ /^```(sh|console|text|c|opencl|cmake)$/) complain("an unknown or indented block")
@@ -59,7 +59,7 @@ anchors() {
         language == "```console" && FNR == first && index($0, mark) != 1 { complain("no mark") }
         language == "```text" && /^\$ / { complain("a command among output") }
         !language && previous == "" && /^    / { complain("an indented block") }
-        { previous = $0 }' "${PAGES[@]}")" ""
+        { previous = $0 }' "${PAGES[@]}"
 }
 
 @test "every link leads to a file and a heading" {
@@ -98,7 +98,7 @@ anchors() {
 
 @test "a benchmark added as the architecture page says takes three files" {
     mkdir copy
-    cp -r "$ROOT"/{CMakeLists.txt,README.md,bench,case,cmake,common,docs,examples,kernels,plots,tools,tune} copy
+    cp -r "$ROOT"/{CMakeLists.txt,README.md,bench,capture,case,cmake,common,docs,examples,kernels,plots,tools,tune} copy
     page=$ROOT/docs/architecture.md
     blocks c "$page" | sed '/"summary\/answers.h"/,$d' >copy/bench/negate.c
     blocks opencl "$page" >copy/kernels/negate.cl

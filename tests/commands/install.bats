@@ -22,6 +22,8 @@ offered() (
     ln -s "$PREFIX/bin/clsweep" front-door
     PATH=/usr/bin:/bin ./front-door run fill --quick --size 64K -q -o out.csv >/dev/null
     same "$(distinct out.csv status)" ok
+    PATH=/usr/bin:/bin ./front-door record -q --dir rec -- "$BUILD/tests/awkward" alias >/dev/null
+    ls rec/001-add.json
     same "$(ls "$PREFIX/bin")" "$(ls "$BUILD/bin")"
 }
 
@@ -70,6 +72,7 @@ END
     contains "$depends" libcsv3
     contains "$depends" libopencl
     contains "$(dpkg-deb -c packages/*.deb)" ./usr/bin/clsweep-memset
+    contains "$(dpkg-deb -c packages/*.deb)" ./usr/lib/clsweep/libclsweep-capture.so
     contains "$(tar -tf packages/*.tar.gz)" /share/man/man1/clsweep-fill.1
 }
 

@@ -18,6 +18,7 @@ OUTPUTS=(
     'replaces|out.xml|clsweep ab --b X=1 --max-repeats 3 -q --fail-slower 1e12 --known "$IN" --junit "$DIR/out.xml" -- "${HOST[@]}"'
     'adds|out.csv|clsweep ab --b X=1 --max-repeats 3 -q -o "$DIR/out.csv" -- "${HOST[@]}"'
     'adds|out.csv|clsweep "${HOST[@]}" -o "$DIR/out.csv"'
+    'adds|out.csv|clsweep record -q -o "$DIR/out.csv" -- "${FILL[@]}" --samples 1 -q'
     'adds|raw.csv|clsweep "${HOST[@]}" --raw "$DIR/raw.csv"'
     'prints||clsweep merge "$IN"'
     'prints||clsweep best "$IN"'
