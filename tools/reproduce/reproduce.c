@@ -1,6 +1,7 @@
 // clsweep reproduce: a small C program for each distinct failure.
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +9,10 @@
 #include "dataset/point.h"
 #include "formats/output.h"
 #include "os/os.h"
+#include "record/failure.h"
 #include "reproduce/check.h"
-#include "reproduce/reproducer.h"
+#include "reproduce/probe.h"
+#include "reproduce/recorded.h"
 
 enum { MOST_FAULTS = 200, MOST_NAME_PART = 40, TEXT_COLUMNS = 100 };
 
@@ -18,8 +21,12 @@ static const char *const EXAMPLES[] = {
     "Shrink each failure on the device, write its program, and try that.",
     "clsweep reproduce theirs.csv --dir repro --no-shrink",
     "Write the programs for a device that is not here.",
+    "clsweep reproduce rec/004-blur.json --dir repro",
+    "The same for a recorded launch, with as little of its data as still fails.",
     NULL,
 };
+
+static const pooling BY_SETUP = {.per_setup = true, .needed = "command detail device"};
 
 typedef struct {
     string_list cases, paths; // in pairs
@@ -95,7 +102,99 @@ static void write_file(reproducer *r, const fault *f, const reproduce_settings *
     text_free(&file);
 }
 
-static exit_status reproduce(dataset *data, const reproduce_settings *settings) {
+static exit_status reproduce_fault(const fault *f, dataset *data,
+                                   const reproduce_settings *settings, written_files *done) {
+    const result *const row = f->smallest->failure;
+    reproducer r;
+    text problem = {0};
+    const bool made = reproducer_make(&r, f, settings, &data->store.memory, &problem);
+    if (made) {
+        write_file(&r, f, settings, data, done);
+    } else {
+        complain("no program for the %s row of %.40s %.40s: %s", STATUS_NAMES[row->status],
+                 row->benchmark, row->variant, problem.bytes);
+    }
+    reproducer_free(&r);
+    text_free(&problem);
+    return made ? EXIT_OK : EXIT_BAD_INPUT;
+}
+
+// Unless there is a reduced case, `why` says why not.
+static exit_status reproduce_recording(const char *path, const char *device,
+                                       reproduce_settings settings, written_files *done,
+                                       text *why) {
+    text rows = {0};
+    text story = {0};
+    exit_status status = reduce_recording(path, device, &settings, &rows, &story);
+    if (status == EXIT_OK) {
+        input in = {0};
+        dataset data = {0};
+        string_list_add(&in.files, rows.bytes);
+        dataset_load(&data, &in, &BY_SETUP);
+        settings.origin = story.bytes;
+        status =
+            reproduce_fault(&(fault){.smallest = data.items, .points = 1}, &data, &settings, done);
+        dataset_free(&data);
+        input_free(&in);
+    } else {
+        text_add(why, story.bytes);
+    }
+    text_free(&rows);
+    text_free(&story);
+    return status;
+}
+
+// A row of a recording that cannot be reduced is written as it is, and says so.
+static exit_status reproduce_row(const fault *f, dataset *data, reproduce_settings settings,
+                                 written_files *done) {
+    const result *const row = f->smallest->failure;
+    text path = {0};
+    text why = {0};
+    device_info device;
+    exit_status status = EXIT_OK;
+    const bool is_recorded = is_of_recording(row, &path);
+    const bool may_run = !settings.no_shrink && failure_of(row) != FAILURE_RESET &&
+                         (row->status != STATUS_TIMEOUT || settings.provoke_timeouts);
+    const bool is_tried = path.length > 0 && may_run && find_device(&device, row, settings.device);
+    if (is_tried) {
+        char index[24];
+        snprintf(index, sizeof index, "%" PRId64, device.index);
+        status = reproduce_recording(path.bytes, index, settings, done, &why);
+    }
+    if (!is_tried || why.length > 0) {
+        text_join(&why, " ", "Its data files hold ALL that the application gave this launch.");
+        settings.origin = is_recorded ? why.bytes : NULL;
+        status = reproduce_fault(f, data, &settings, done);
+    }
+    text_free(&path);
+    text_free(&why);
+    return status;
+}
+
+static exit_status reproduce_cases(const string_list *paths, const reproduce_settings *settings,
+                                   written_files *done) {
+    exit_status status = EXIT_OK;
+    for (size_t i = 0; i < paths->count; i++) {
+        if (!names_a_case(paths->items[i]) || settings->no_shrink) {
+            die(EXIT_BAD_INPUT, "a recorded launch goes neither with a result file nor with "
+                                "--no-shrink, since its right outputs must be computed first");
+        }
+    }
+    for (size_t i = 0; i < paths->count; i++) {
+        text why = {0};
+        const exit_status own =
+            reproduce_recording(paths->items[i], settings->device, *settings, done, &why);
+        if (why.length > 0) {
+            complain("no program for %s: %s", paths->items[i], why.bytes);
+        }
+        status = own == EXIT_OK ? status : own;
+        text_free(&why);
+    }
+    return status;
+}
+
+static exit_status reproduce_rows(dataset *data, const reproduce_settings *settings,
+                                  written_files *done) {
     size_t count = 0;
     fault *const faults = find_faults(data, &count);
     if (count == 0) {
@@ -111,26 +210,13 @@ static exit_status reproduce(dataset *data, const reproduce_settings *settings) 
         die(EXIT_UNAVAILABLE, "cannot make the folder %s: %s", settings->folder, strerror(errno));
     }
     exit_status status = EXIT_OK;
-    written_files done = {0};
     for (size_t i = 0; i < count; i++) {
-        const result *const row = faults[i].smallest->failure;
-        reproducer r;
-        text problem = {0};
         if (!settings->no_shrink && os_terminal_columns(stderr) > 0) {
             complain("trying failure %zu of %zu", i + 1, count);
         }
-        if (reproducer_make(&r, &faults[i], settings, &data->store.memory, &problem)) {
-            write_file(&r, &faults[i], settings, data, &done);
-        } else {
-            complain("no program for the %s row of %.40s %.40s: %s", STATUS_NAMES[row->status],
-                     row->benchmark, row->variant, problem.bytes);
-            status = EXIT_BAD_INPUT;
-        }
-        reproducer_free(&r);
-        text_free(&problem);
+        const exit_status own = reproduce_row(&faults[i], data, *settings, done);
+        status = own == EXIT_OK ? status : own;
     }
-    string_list_free(&done.cases);
-    string_list_free(&done.paths);
     free(faults);
     return status;
 }
@@ -147,6 +233,10 @@ exit_status reproduce_main(int argc, char **argv) {
         {"device", 'd', "WHICH",
          "Try the failures on this device. Default: the one with the row's name.", option_string,
          &settings.device, .choices = "gpu cpu"},
+        {"trust", 0, "WHICH",
+         "For a recorded launch, the device that gives the right outputs, or oclgrind. Default: a "
+         "CPU with another driver, else oclgrind.",
+         option_string, &settings.trusted, .choices = "cpu gpu oclgrind"},
         {"max-time", 0, "SECONDS",
          "Start no more tries of one failure after this long. Default: 20.", option_seconds,
          &settings.max_time_ns, .least = 1},
@@ -170,7 +260,7 @@ exit_status reproduce_main(int argc, char **argv) {
             "the point is first shrunk while the failure stays, and the file is then built with cc "
             "and run. "
             "Only clsweep's own benchmarks are run, and a user's kernel only if its files are "
-            "those of the row.\n\n"
+            "those of the row. A FILE may also be a case that `clsweep record` made.\n\n"
             "Exit status: 0 every failure has its file; 2 bad arguments, or a row was refused; 3 "
             "the "
             "files cannot be written; 4 no row failed.",
@@ -185,8 +275,15 @@ exit_status reproduce_main(int argc, char **argv) {
             "--no-shrink runs nothing, so it cannot go with -d or --provoke-timeouts");
     }
     dataset data = {0};
-    dataset_load(&data, &in, &(pooling){.per_setup = true, .needed = "command detail device"});
-    const exit_status status = reproduce(&data, &settings);
+    written_files done = {0};
+    const bool has_cases = names_a_case(in.files.items[0]);
+    if (!has_cases) {
+        dataset_load(&data, &in, &BY_SETUP);
+    }
+    const exit_status status = has_cases ? reproduce_cases(&in.files, &settings, &done)
+                                         : reproduce_rows(&data, &settings, &done);
+    string_list_free(&done.cases);
+    string_list_free(&done.paths);
     dataset_free(&data);
     input_free(&in);
     return status;

@@ -71,7 +71,9 @@ static int64_t explore(reproducer *out, invocation *point, const char *device,
     }
     const int64_t period = (seen.runs + seen.failures / 2) / seen.failures;
     if (point->runs_users_code) {
-        text_add(&out->story, "It came again here. A user's kernel is not shrunk.");
+        text_add(&out->story, settings->origin
+                                  ? "It came again here."
+                                  : "It came again here. A user's kernel is not shrunk.");
     } else {
         shrink(&sought, point, seen.samples, &out->row, &out->story);
     }
@@ -105,6 +107,9 @@ bool reproducer_make(reproducer *out, const fault *f, const reproduce_settings *
                      : resets   ? "It was neither shrunk nor run, since it resets the device."
                                 : "It was neither shrunk nor run, since it may hang the "
                                   "device. --provoke-timeouts does both.");
+        }
+        if (settings->origin) {
+            text_join(&out->story, " ", settings->origin);
         }
         // Unless the failure came on another device, the program is for that of the row.
         const bool on_rows_device = is_here && (period > 0 || !settings->device);

@@ -6,7 +6,9 @@
 
 typedef struct {
     const char *folder;
-    const char *device; // as for -d; NULL for that of the row
+    const char *device;  // as for -d; NULL for that of the row
+    const char *trusted; // for a recorded launch, the device that gives the right outputs; or NULL
+    const char *origin;  // sentences on the application's data in the case at hand, or NULL
     bool no_shrink, provoke_timeouts;
     int64_t max_time_ns, timeout_ns;
 } reproduce_settings;
