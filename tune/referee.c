@@ -186,6 +186,16 @@ static bool review(referee *base, court *run, choice c, outcome *measured) {
     return true;
 }
 
+// A search that kept to the first point's neighbours would make its own majority. Where a quarter
+// of all points give the first answer, fewer than 1 in 100 fair samples of this size make it seem
+// most.
+static bool is_polling(referee *base, choice c) {
+    enum { FAIR_SAMPLE = 31 };
+    const ballot *const b = ballot_for((majority *)base, c);
+    return b && b->counts[TESTIMONY_FIRST] < b->voters.count &&
+           (b->voters.count < FAIR_SAMPLE || !has_majority(b));
+}
+
 static void settle(referee *base, court *run) {
     majority *const self = (majority *)base;
     for (ballot *b = self->ballots; WITHIN(b, self->ballots, self->problems.count); b++) {
@@ -282,6 +292,7 @@ referee *referee_for(const kernel_case *c, const sweep *of) {
     *self = (majority){.base = {.recall = recall,
                                 .prepare = prepare,
                                 .review = review,
+                                .is_polling = is_polling,
                                 .settle = settle,
                                 .conclude = conclude,
                                 .close = close_referee},

@@ -260,17 +260,23 @@ void instance_add_choices(const instance *of, text *out) {
 static void add_redefinition_check(const instance *self, size_t index, text *source) {
     const kernel_case *const c = self->of;
     const char *const name = c->macros.items[index].name;
-    if (c->redefinitions[index] && self->numbers[index] != ABSENT &&
-        instance_routine(self)->source.files[0] == c->tuned.source.files[0]) {
-        text value = {0};
-        instance_add_value(self, index, &value);
-        text_printf(source,
-                    "#if defined(%s) && (%s) != (%s)\n%s#error the source defines %s itself, so "
-                    "its -D has no "
-                    "effect. Put that between #ifndef %s and #endif\n#endif\n",
-                    name, name, value.bytes, c->redefinitions[index], name, name);
-        text_free(&value);
+    const char *const line = c->redefinitions[index];
+    if (!line || instance_routine(self)->source.files[0] != c->tuned.source.files[0]) {
+        return;
     }
+    text value = {0};
+    instance_add_value(self, index, &value);
+    if (self->numbers[index] != ABSENT) {
+        text_printf(source, "#if defined(%s) && (%s) != (%s)\n%s", name, name, value.bytes, line);
+        text_printf(source,
+                    "#error the source defines %s itself, so its -D has no effect. "
+                    "Put that between #ifndef %s and #endif\n#endif\n",
+                    name, name);
+    } else { // only a second definition can be held against the first
+        text_add(source, "#pragma clang diagnostic error \"-Wmacro-redefined\"\n");
+        text_printf(source, "%s#define %s %s\n", line, name, value.bytes);
+    }
+    text_free(&value);
 }
 
 void instance_add_program(const instance *self, bool standalone, text *source, text *options) {

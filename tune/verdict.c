@@ -207,10 +207,16 @@ void verdict_by_answers(const binding *b, trial *t, answer_book *book, snapshot 
     text_free(&own);
 }
 
-// The places that kernels mistake are the next element and, in a picture, the next row.
-static void check_shifts(const argument *a, trial *t, snapshot *right, const tolerance *allowed) {
-    const int64_t shifts_bytes[] = {a->element_bytes, a->element_bytes * a->image.size[0]};
-    for (size_t i = 0; i < (argument_is_image(a) ? 2 : 1) && a->role != ROLE_SUM; i++) {
+// The places that kernels mistake are the next element and, in a picture or where each work-item
+// has one element, the next row.
+static void check_shifts(const binding *b, const argument *a, trial *t, snapshot *right) {
+    const tolerance *const allowed = &b->which.of->allowed;
+    const extent *const items = &b->which.lead.asked;
+    const int64_t row = argument_is_image(a)                                     ? a->image.size[0]
+                        : extent_total(items) == right->bytes / a->element_bytes ? items->size[0]
+                                                                                 : 1;
+    const int64_t shifts_bytes[] = {a->element_bytes, a->element_bytes * row};
+    for (size_t i = 0; i < (row > 1 ? 2 : 1) && a->role != ROLE_SUM; i++) {
         const double below = tolerance_for_shift(right, shifts_bytes[i], allowed);
         if (below > 0 && isfinite(below)) {
             scope_fail(
@@ -261,7 +267,7 @@ void verdict_on_tolerance(const binding *b, trial *t, right_answer *right) {
                        "well below 1",
                        a->title);
         }
-        check_shifts(a, t, output, allowed);
+        check_shifts(b, a, t, output);
         if (a->role == ROLE_INOUT && scope_ok(&t->cl)) {
             check_change(b, t, i, output);
         }

@@ -23,6 +23,7 @@ typedef struct {
     size_t known_count, known_taken;
     int64_t tries, started_ns;
     int64_t rows; // that were handed out
+    choice last_try;
     bool exhausted;
     bool is_settled; // the referee has had its say on the tries
 } tuning;
@@ -95,6 +96,7 @@ static void open_problem(searcher *s) {
         const uint64_t hash = hash_bytes(0, key, sizeof key);
         if (problem_point(&t->problem, c.index) != ABSENT && numbering_of(&seen, hash) == before) {
             add_known(t, c);
+            t->last_try = c;
             t->tries += c.repeat == 1;
         }
     }
@@ -124,6 +126,17 @@ static void close_problem(searcher *s) {
     s->number++;
 }
 
+// Where no answer is trusted, the first try gives it, and the user chose which that should be.
+static int64_t choose_point(searcher *s) {
+    tuning *const t = &s->now;
+    referee *const judge = s->job->referees[s->sweep];
+    if (judge && t->tries == 0) {
+        return search_first(t->search);
+    }
+    return judge && judge->is_polling(judge, t->last_try) ? search_at_random(t->search)
+                                                          : search_next(t->search);
+}
+
 static bool next_try(searcher *s, choice *out) {
     const settings *const asked = s->all->settings;
     tuning *const t = &s->now;
@@ -131,12 +144,11 @@ static bool next_try(searcher *s, choice *out) {
         (t->tries > 0 && os_now_ns() - t->started_ns >= asked->max_time_ns)) {
         return false;
     }
-    // Where no answer is trusted, the first try gives it, and the user chose which that should be.
-    const bool is_first = t->tries == 0 && t->problem.from->benchmark->tuning;
-    const int64_t point_number = is_first ? search_first(t->search) : search_next(t->search);
+    const int64_t point_number = choose_point(s);
     t->exhausted = point_number == ABSENT;
     if (!t->exhausted) {
         *out = (choice){s->sweep, problem_index(&t->problem, point_number), 1};
+        t->last_try = *out;
         t->tries++;
     }
     return !t->exhausted;

@@ -23,7 +23,7 @@ typedef struct {
 struct search {
     const search_space *space;
     uint64_t random;
-    space_walk walk;
+    space_walk walk, fair_walk; // for candidates, and for search_at_random
     attempt *tries;
     numbering tried; // numbers `tries`
     size_t observed;
@@ -58,6 +58,7 @@ search *search_open(const search_space *space, uint64_t seed) {
     search *const s = allocate(1, sizeof *s);
     *s = (search){space, seed, .candidates = {space}, .model = model_make(space->dimensions)};
     s->walk.key = random_below(&s->random, UINT64_MAX);
+    s->fair_walk.key = ~s->walk.key;
     s->whole = draw(s, SAMPLED_CANDIDATES, DRAWS_AT_ONCE);
     return s;
 }
@@ -239,6 +240,17 @@ int64_t search_next(search *s) {
 int64_t search_first(search *s) {
     for (int64_t point = 0; point < MIN(s->space->count, DRAWS_AT_ONCE); point++) {
         if (space_allows(s->space, point)) {
+            return attempt_at(s, point)->point;
+        }
+    }
+    return search_next(s);
+}
+
+int64_t search_at_random(search *s) {
+    for (int64_t draws = 0; draws < MIN(s->space->count, MOST_DRAWS); draws++) {
+        const int64_t point = space_step(s->space, &s->fair_walk);
+        if (numbering_find(&s->tried, point_hash(point)) == ABSENT &&
+            space_allows(s->space, point)) {
             return attempt_at(s, point)->point;
         }
     }

@@ -35,6 +35,9 @@ int64_t search_next(search *s);
 // The same for the first allowed point in the order of the space, if that is soon found.
 int64_t search_first(search *s);
 
+// The same for one that is drawn at random, whatever is known.
+int64_t search_at_random(search *s);
+
 // Tells the result of a point, which need not have come from search_next. Only the order of merits
 // counts, and more is better. NAN is a failure, which ranks last.
 void search_observe(search *s, int64_t point, double merit);

@@ -26,6 +26,9 @@ struct referee {
     // withhold the row of a failure until it knows more.
     void (*prepare)(referee *self, court *run, choice c);
     bool (*review)(referee *self, court *run, choice c, outcome *measured);
+    // Whether the problem of that point needs a fair sample of its points, so that a search must
+    // not yet avoid those that failed.
+    bool (*is_polling)(referee *self, choice c);
     // No more is to be learned for now, so every row that was withheld is due.
     void (*settle)(referee *self, court *run);
     // Adds closing lines that need more than the rows; bench/answers has the others.

@@ -57,6 +57,13 @@ mutant() {
     same "$(column search.csv local_size | head -n 1) $(distinct search.csv failure)" "32  disputed"
 }
 
+@test "a search does not make a majority by keeping to the first point's neighbours" {
+    echo 'kernel void k(global int *out, int u) { *out = u == 32; }' >k.cl
+    POCL_WORK_GROUP_SPECIALIZATION=0 run -1 clsweep-kernel k.cl --global 1 --round-up --local 1..60+1 --arg out:int:1 \
+        --arg 'int:{local_x <= 20 ? 32 : 0}' --samples 1 --search --max-points "$(exhaustive && echo 40 || echo 24)" -q -o out.csv
+    run -4 clsweep best out.csv
+}
+
 @test "a point that leaves unwritten what another writes cannot win, in any order or role" {
     run -1 sweep invert --problem N=1 "${INTS[@]}" --global 256,128 -o tie.csv
     contains "$(list detail tie.csv)" "found nothing written"
@@ -236,6 +243,8 @@ scaled() {
     local k=(clsweep-kernel k.cl --global 1 --local 1 --arg out:int:1:2 -D V=2 --samples 1 -q)
     run -1 "${k[@]}" -D W=1 -o out.csv
     [[ $(list detail) =~ k.cl:4:.*"defines W itself" ]]
+    run -1 "${k[@]}" -D W=three
+    [[ $output =~ "error: k.cl:4:"[0-9]+": 'W' macro redefined" ]]
     run -0 --separate-stderr "${k[@]}" -D UNUSED=1,2
     [[ $stderr =~ ^"warning: k.cl:5:"[^$'\n']*unused$ ]]
 }
