@@ -23,7 +23,7 @@ setup_file() {
     {
         echo "// clsweep-harness"
         printf '#define %s\n' "INTERLEAVED 1" "BLOCKS_EACH 8U" "SLOTS 64" "TOTALS_AT 1024"
-        cat "$ROOT"/kernels/{clock,digest}.cl
+        cat "$ROOT"/kernels/{clock,digest,soil}.cl
     } >>others.cl
 }
 
