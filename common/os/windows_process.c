@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "os/test_clock.h"
 #include "os/windows_api.h"
 
 static const char CHANNEL_VARIABLE[] = "CLSWEEP_CHANNEL";
@@ -119,7 +120,13 @@ void os_share_with_children(int descriptor) {
 
 int64_t os_hung_in_test_ns(const os_process *child) {
     (void)child;
-    return 0;
+    const char *const folder = getenv("CLSWEEP_TEST_CLOCKS");
+    if (!folder) {
+        return 0;
+    }
+    char path[4 * KIB];
+    snprintf(path, sizeof path, "%s/" TEST_HANG_FILE, folder);
+    return DeleteFileA(path) ? TEST_HANG_NS : 0;
 }
 
 bool os_has_ended(const os_process *child) {

@@ -2,6 +2,8 @@
 // ledger of objects that were created and released.
 #include "layer.h"
 
+#include <fcntl.h>
+#include <limits.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,10 +11,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-// A hang has lasted this long at once: beyond the tests' PATIENCE, and short of the default
-// timeout.
-#define HUNG_NS (21 * SECOND)
 
 static cl_icd_dispatch below;
 static _Thread_local cl_int unasked_code; // for a caller that passes NULL
@@ -36,6 +34,16 @@ static void disturb(occasion at) {
     }
 }
 
+static void tell_of_hang(void) {
+    own_clock->hung_ns = TEST_HANG_NS;
+    const char *const folder = getenv("CLSWEEP_TEST_CLOCKS");
+    if (folder) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/" TEST_HANG_FILE, folder);
+        close(creat(path, 0600));
+    }
+}
+
 static void maybe_never_return(occasion at) {
     const rule *const crash = fires(CRASH, at);
     if (crash) {
@@ -52,7 +60,7 @@ static void maybe_never_return(occasion at) {
         _Exit((int)leave->number);
     }
     if (fires(HANG, at)) {
-        own_clock->hung_ns = HUNG_NS;
+        tell_of_hang();
         sigset_t all;
         sigfillset(&all);
         for (;;) {

@@ -8,8 +8,6 @@ load ../commands/faults
 
 THREE=(clsweep-fill --size 4K..16K --pattern-bytes 4 --samples 2)
 
-PATIENCE=5 # Windows has no clock for tests
-
 setup_file() {
     export WINEPREFIX=$BATS_FILE_TMPDIR/prefix WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
     mkdir "$WINEPREFIX" "$BATS_FILE_TMPDIR/Büro café"
@@ -38,6 +36,7 @@ win() {
 }
 
 @test "a double click runs the quick suite, and leaves a CSV that Linux reads and a report" {
+    exhaustive || use_faults "memory=$((96 << 20))" # which makes the large size small
     run -0 wine cmd /c "$(winepath -w "$TREE/measure.cmd")" </dev/null
     contains "$output" "Open quick.html"
     clsweep merge "$TREE/quick.csv" | cmp - "$TREE/quick.csv"
