@@ -50,6 +50,6 @@ foreach(source IN LISTS command_tests)
                        ENVIRONMENT "CLSWEEP_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
 
-# CTest starts these first. They take longest, mostly by waiting for timeouts.
+# CTest starts these first. They take longest.
 set_tests_properties(commands/crashes commands/rounds commands/docs commands/runtimes
                      commands/failing_calls commands/files commands/clocks PROPERTIES COST 100)

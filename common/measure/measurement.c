@@ -13,6 +13,8 @@
 
 #define QUICK_BUDGET_NS (15 * MILLISECOND)
 #define WARM_UP_NS (2 * MILLISECOND)
+// An H100's sensors go on for 0.1 s telling of a limit that the point before has touched.
+#define SENSOR_LAG_NS (250 * MILLISECOND)
 #define STEADY_SPREAD 0.005
 #define NOISY_SPREAD 0.05
 enum { FEWEST_SLOW_SAMPLES = 3 };
@@ -57,6 +59,10 @@ static void read_sensors(measurement *m) {
     const int64_t start_ns = os_now_ns();
     if (start_ns >= m->sensors_due_ns && scope_ok(&m->t.cl)) {
         m->sensors = sensors_read(m->t.device);
+        int64_t *const since_ns = &m->t.cl.session->throttled_since_ns;
+        const bool shows = sensors_show_throttling(&m->sensors, m->t.device);
+        *since_ns = !shows ? 0 : *since_ns ? *since_ns : start_ns;
+        m->throttled = shows && start_ns - *since_ns >= SENSOR_LAG_NS;
         m->sensors_due_ns = start_ns + MAX(10 * MILLISECOND, 100 * (os_now_ns() - start_ns));
     }
 }
@@ -254,8 +260,7 @@ static unsigned doubts(const measurement *m, const outcome *o) {
                                  ? MAX(20 * MICROSECOND, 20 * m->t.device->timer_resolution_ns)
                              : m->steps->on_host ? MICROSECOND
                                                  : 100 * MICROSECOND;
-    return (bad_clock ? NOTE_BAD_EVENT_CLOCK : 0) |
-           (sensors_show_throttling(&m->sensors, m->t.device) ? NOTE_THROTTLED : 0) |
+    return (bad_clock ? NOTE_BAD_EVENT_CLOCK : 0) | (m->throttled ? NOTE_THROTTLED : 0) |
            (statistics_spread(&o->time) > NOISY_SPREAD ? NOTE_NOISY : 0) |
            ((o->bytes_moved > 0 || m->t.planned->operations > 0) && o->time.median_ns < short_ns
                 ? NOTE_TOO_SHORT

@@ -16,6 +16,7 @@ typedef struct {
     bool was_covered; // some run was not hollow
     readings sensors;
     int64_t sensors_due_ns;
+    bool throttled;
 } measurement;
 
 // Sets the point up. Its resources stay until measurement_end. Samples are added to `taken`.

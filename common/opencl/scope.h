@@ -42,7 +42,8 @@ typedef struct session {
     int64_t least_delay_ns;                 // the host's time for a trivial command, at its best
     int64_t long_run_ns;                    // long enough for the host's delays not to matter
     bool lacked_room_for_clock;
-    uint32_t checks; // of runs, so far
+    int64_t throttled_since_ns; // in every reading of the sensors; else 0
+    uint32_t checks;            // of runs, so far
 } session;
 
 // Tell the observer of a new phase, and of a step within the current one.

@@ -12,15 +12,17 @@ sensed() {
 
 @test "NVML fills the columns, and a limit that holds the clock down is noted" {
     export LD_LIBRARY_PATH=$BUILD/tests/nvml
-    local card="device-type=4; no-profiling; nvidia=90; clock-mhz=1980"
+    local card="device-type=4; no-profiling; nvidia=90; clock-mhz=1980; skip=300 on=Fill"
     MHZ=1980 REASONS=4 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 2
     same "$(sensed)" "1980,312.50,61,pcie5x16"
     lacks "$(list notes)" throttled
-    MHZ=1200 REASONS=32 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 1
+    MHZ=1200 REASONS=32 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 2
     same "$(sensed)" "1200,312.50,61,pcie5x16"
     contains "$(list notes)" throttled
     contains "$stderr" "1 throttled: a limit of power or temperature"
-    MHZ=1200 REASONS=1 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 1
+    MHZ=1200 REASONS=32 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 1 # one reading may be stale
+    lacks "$(list notes)" throttled
+    MHZ=1200 REASONS=1 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 2
     lacks "$(list notes)" throttled
     faulty 0 "$card; pci-bus=251" "${FILL[@]}" --samples 1
     same "$(list status) $(sensed)" "ok ,,,"
