@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "case/guess.h"
 #include "tune/comparison.h"
 
 double number_of(const scalar_type *type, uint64_t bits) {
@@ -35,7 +36,7 @@ static void describe(text *out, const char *name, const snapshot *expected, cons
         }
     }
     const scalar_type *const type = layout_find(&found->layout, worst_at)->type;
-    text_printf(out, "%" PRId64 " of %" PRId64 " values of %s, by up to %.2g (", unequal, all, name,
+    text_printf(out, "%" PRId64 " of %" PRId64 " values of %s, by up to %.3g (", unequal, all, name,
                 worst);
     scalar_add(out, type, scalar_load(type, found->data + worst_at));
     text_add(out, " for ");
@@ -47,9 +48,8 @@ static bool agree(snapshot *expected, const snapshot *found, const tolerance *al
     return compare_snapshots(expected, found, BY_VALUES, allowed).conflict == ABSENT;
 }
 
-static void widen(run_gap *g, const run *found, size_t index, snapshot *expected,
+static void widen(run_gap *g, const remains *m, size_t index, snapshot *expected,
                   const tolerance *allowed) {
-    const remains *const m = &found->memories[index];
     const tolerance exact = {.rule = allowed->rule == MATCH_BITS ? MATCH_BITS : MATCH_VALUES};
     const gap_width width = agree(expected, &m->found, &exact)                    ? GAP_NONE
                             : !m->is_input && agree(expected, &m->found, allowed) ? GAP_ROUNDING
@@ -68,16 +68,29 @@ run_gap gap_to_case(run *found, const tolerance *allowed) {
     for (size_t i = 0; i < found->count; i++) {
         remains *const m = &found->memories[i];
         if (m->is_input || m->expected.data) {
-            widen(&g, found, i, m->is_input ? &m->before : &m->expected, allowed);
+            widen(&g, m, i, m->is_input ? &m->before : &m->expected, allowed);
         }
     }
     return g;
 }
 
-run_gap gap_to_run(const run *found, run *standard, const tolerance *allowed) {
+layout true_layout(const remains *m, const tolerance *allowed) {
+    if (!m->is_bytes || !m->before.data || allowed->rule != MATCH_ROUNDING) {
+        return m->found.layout;
+    }
+    const bool changed = memcmp(m->before.data, m->found.data, (size_t)m->found.bytes) != 0;
+    return layout_of((element_type){
+        .scalar = guess_type(changed ? m->before.data : NULL, m->found.data, m->found.bytes),
+        .lanes = 1});
+}
+
+run_gap gap_to_run(const run *found, const run *standard, const tolerance *allowed) {
     run_gap g = {0};
     for (size_t i = 0; i < MIN(found->count, standard->count); i++) {
-        widen(&g, found, i, &standard->memories[i].found, allowed);
+        remains own = found->memories[i];
+        snapshot other = standard->memories[i].found;
+        own.found.layout = other.layout = true_layout(&standard->memories[i], allowed);
+        widen(&g, &own, i, &other, allowed);
     }
     return g;
 }

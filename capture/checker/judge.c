@@ -21,7 +21,8 @@ static gap_width width_of(run_gap g) {
 }
 
 // Only atomics give a correct kernel the right to answer differently from run to run.
-static gap_width find_wavering(const subject *s, runner *device, run *first, int64_t timeout_ns) {
+static gap_width find_wavering(const subject *s, runner *device, const run *first,
+                               int64_t timeout_ns) {
     gap_width widest = GAP_NONE;
     for (int i = 0; i < MORE_RUNS && source_mentions(&s->whole.tuned.source, "atom"); i++) {
         run again = runner_run(device, s->path, &s->json, timeout_ns);

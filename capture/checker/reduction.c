@@ -1,5 +1,6 @@
 #include "checker/reduction.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -272,8 +273,14 @@ static void take_stock(reduction *r) {
         if (data && m && m->before.data) {
             stock *const one = &r->stocks[r->count++];
             one->name = json_object_iter_key(at);
-            text_add_bytes(&one->head, spelled, (size_t)(data - spelled));
-            one->data = snapshot_make(&m->before.layout, m->before.bytes);
+            const layout held = true_layout(m, &r->original->whole.allowed);
+            if (m->is_bytes) {
+                text_printf(&one->head, "%s:%s:%" PRId64, m->is_input ? "in" : "inout",
+                            held.fields->type->name, m->before.bytes / held.grain_bytes);
+            } else {
+                text_add_bytes(&one->head, spelled, (size_t)(data - spelled));
+            }
+            one->data = snapshot_make(&held, m->before.bytes);
             memcpy(one->data.data, m->before.data, (size_t)m->before.bytes);
         }
     }

@@ -75,6 +75,8 @@ static void add_remains(run *out, const binding *b, trial *t, size_t index) {
     out->memories = room_for_one_more(out->memories, out->count, sizeof *out->memories);
     remains *const m = &out->memories[out->count++];
     *m = (remains){.operand = index, .is_input = a->role == ROLE_IN};
+    m->is_bytes = !argument_is_image(a) && !a->layout.is_struct && a->element_bytes == 1 &&
+                  a->type.scalar->kind == KIND_UNSIGNED;
     copy_line(m->name, sizeof m->name, a->title);
     m->found = binding_fetch(b, t, index);
     if (a->role == ROLE_IN || a->role == ROLE_INOUT) {

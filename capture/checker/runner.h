@@ -12,6 +12,7 @@ typedef struct {
     char name[64];
     size_t operand;
     bool is_input; // so it is expected to stay as it was
+    bool is_bytes; // a buffer of uchar, which may hold anything
     snapshot before, found, expected;
 } remains;
 

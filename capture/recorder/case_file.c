@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "case/argument.h"
-#include "recorder/guess.h"
+#include "case/guess.h"
 #include "recorder/sources.h"
 
 // Memories that overlap are one buffer of the case, which the first of them stands for.
@@ -162,9 +162,12 @@ static json_t *buffer_of(writing *w, size_t first) {
         text_printf(&spelled, "%s:", m->pixel);
         add_sides(&spelled, m->sides, m->sides[2] > 0 ? 3 : 2);
     } else {
-        const scalar_type *const type = r->declared ? r->declared
-                                        : changed   ? guess_type(before, after, bytes)
-                                                    : guess_type(NULL, before, bytes);
+        // What an output held before says nothing of it.
+        const scalar_type *const type =
+            r->declared ? r->declared
+            : changed || !is_output
+                ? guess_type(changed ? before : NULL, changed ? after : before, bytes)
+                : scalar_type_of(KIND_UNSIGNED, 1);
         // A buffer of structs goes to a pointer of any type.
         text_printf(&spelled, r->is_mixed ? "struct(%s):%" PRId64 : "%s:%" PRId64, type->name,
                     bytes / type->bytes);

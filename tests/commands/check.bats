@@ -68,7 +68,7 @@ elsewhere() {
     elsewhere rec/001-mirror.json
     verdicts 0 rec --no-oclgrind
     same "$(list verdict)" rounding
-    contains "$output" "1 of 256 values of to, by up to 2.4e-07"
+    contains "$output" "1 of 256 values of to, by up to 2.38e-07"
     # As a byte, this one too is off by only 1.
     rm -r rec
     record_under 'flip=66 arg=1 on=NDRange' floats
@@ -116,7 +116,18 @@ elsewhere() {
     run -0 ./a.out
 }
 
+@test "bytes that a faulty launch never wrote get their type from the trusted run" {
+    record_under 'drop on=NDRange kernel=mirror' floats
+    grep -q inout:uchar:1024 rec/001-mirror.json
+    use_faults "$CLSWEEP_FAULTS"
+    clsweep check rec/001-mirror.json --reduce-to less/case.json --trust oclgrind
+    grep -q inout:float:256 less/case.json
+    unset OPENCL_LAYERS
+    verdicts 0 less --no-oclgrind
+}
+
 @test "a failed row of a recording loses its data too, and a report has none unasked" {
+    exhaustive || skip "the manual's page runs most of this"
     cp -r "$REC" rec
     faulty 1 'shorten on=NDRange kernel=add' clsweep kernel rec/001-add.json --samples 1
     clsweep report out.csv -o plain.md

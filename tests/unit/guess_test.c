@@ -3,8 +3,8 @@
 
 #include <math.h>
 
+#include "case/guess.h"
 #include "patterns/pattern.h"
-#include "recorder/guess.h"
 
 enum { BYTES = 8192 };
 

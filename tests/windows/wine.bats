@@ -163,3 +163,11 @@ END
     win clsweep ab --b NAME=b --max-repeats 3 -o ab.csv -- fill --size 4K --pattern-bytes 4 --samples 2 --repeat 3
     same "$(distinct ab.csv label) $(distinct ab.csv status)" "a b ok"
 }
+
+@test "recording is refused, and a recording from Linux is checked" {
+    run -3 win clsweep-record --dir rec -- anything
+    contains "$output" "only on Linux"
+    clsweep record -q --dir rec -- "$BUILD/tests/awkward" alias >/dev/null
+    run -0 win clsweep-check rec -q --columns verdict --no-header
+    same "$output" same
+}

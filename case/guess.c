@@ -1,4 +1,4 @@
-#include "recorder/guess.h"
+#include "case/guess.h"
 
 #include <math.h>
 #include <stdlib.h>
