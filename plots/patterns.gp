@@ -1,21 +1,20 @@
 # Bars by pattern width, against the best kernel.
 #   $bars    position, figure, text above the bar, pattern bytes
-#   bars, highest, kernel (its figure, or 0), kernel_text, axis_text
-set xrange [-0.7:bars - 0.3]
+#   bars, highest, kernel (its figure, or 0), axis_text
+eval margins(76, 10, 10, 46)
+set xrange [-0.6:bars - 0.4]
 set yrange [0:highest * 1.15]
-set xlabel "pattern width (bytes)"
-set ylabel word_at(axis_text)
+eval x_title("'pattern width (bytes)'")
+eval y_title("word_at(axis_text)")
 set grid noxtics
 set xtics scale 0
-set boxwidth 0.7
-set rmargin 3
-set key at graph 1, graph 1.02 right top horizontal
+set boxwidth 0.86
+# The kernel's line is under the bars, and a figure is inside its bar unless that is short.
+is_tall(figure) = figure > 0.15 * highest
 
-plot $bars using 1:2:xticlabels(4) with boxes fillstyle solid noborder linecolor rgb colour(0) \
-         notitle, \
-     (kernel > 0 ? kernel : NaN) with lines linewidth 2.5 dashtype 2 linecolor rgb colour(1) \
-         title (kernel > 0 ? word_at(kernel_text) : ""), \
-     $bars using 1:2:(word_if($2 > 0.1 * highest, $3)) with labels offset 0, -0.9 \
-         textcolor rgb 0xffffff notitle, \
-     $bars using 1:2:(word_if($2 <= 0.1 * highest, $3)) with labels offset 0, 0.8 \
-         textcolor rgb INK notitle
+plot (kernel > 0 ? kernel : -1) with lines linewidth 2 dashtype 2 linecolor rgb colour(1), \
+     $bars using 1:2:xticlabels(4) with boxes fillstyle solid noborder linecolor rgb colour(0), \
+     $bars using 1:2:(word_if(is_tall($2), $3)) with labels offset 0, -0.7 font plain(11) \
+         textcolor rgb PAPER, \
+     $bars using 1:2:(word_if(!is_tall($2), $3)) with labels offset 0, 0.6 font plain(11) \
+         textcolor rgb INK

@@ -1,31 +1,49 @@
 # A roofline: ceilings of arithmetic, reached along the slope of the memory's bandwidth.
-#   $ceilings, $memory, $cache    figure, text
-#   $kernels                      operations a byte, figure, text
-#   bandwidth, cache (or 0), peak, lowest, least_intensity, most_intensity, kernel_count, key_width
+#   $ceilings    figure, name, figure as text: the highest first
+#   $kernels     operations a byte, figure, style
+#   bandwidth, cache (or 0), bandwidth_text, cache_text
+#   peak, lowest, least_intensity, most_intensity, kernel_count
 left = least_intensity / 4
-right = most_intensity * 4
-bottom = (left * bandwidth < lowest ? left * bandwidth : lowest) / 1.5
+right = max(most_intensity, peak / bandwidth) * 4
+bottom = min(left * bandwidth, lowest) / 1.5
+# The slopes are named above the highest ceiling.
+plot_height = panel_height - 56.0
+top = peak * (peak / bottom)**(44 / (plot_height - 44))
+eval margins(76, 112, 10, 46)
 set logscale xy
 set xrange [left:right]
-set yrange [bottom:peak * 2]
-set format xy "%.8g"
-set xlabel "operations for each byte moved"
-set ylabel "10⁹ operations a second"
-set rmargin key_width + 8
-set key at graph 1.01, graph 1 left top vertical
-ceiling(i) = real(word($ceilings[i], 1))
-set samples 1000
-steepest = cache > bandwidth ? cache : bandwidth
-up_to_peak(rate) = rate <= peak ? rate : NaN
+set yrange [bottom:top]
+set format x "%g"
+set format y "%.7g"
+eval x_title("'operations for each byte moved'")
+eval y_title("'10⁹ operations a second'")
+steepest = max(cache, bandwidth)
 
-# gnuplot works out a title even in a loop that has no turn.
-plot for [i = 1:|$ceilings|] (x * steepest >= ceiling(i) ? ceiling(i) : NaN) with lines \
-         linewidth 2.5 dashtype 1 + (i - 1) % 3 linecolor rgb colour(i - 1) \
-         title word_at(word($ceilings[i], 2)), \
-     up_to_peak(x * bandwidth) with lines linewidth 2.5 linecolor rgb INK \
-         title word_at(word($memory[1], 2)), \
-     for [i = 1:(cache > 0)] up_to_peak(x * cache) with lines linewidth 1.5 dashtype 2 \
-         linecolor rgb FAINT title cache > 0 ? word_at(word($cache[1], 2)) : "", \
-     for [i = 1:kernel_count] $kernels every ::i - 1::i - 1 using 1:2 with points pointsize 1.2 \
-         pointtype marker(i - 1) linecolor rgb INK \
-         title kernel_count > 0 ? word_at(word($kernels[i], 3)) : ""
+# Each ceiling's name stands at the right, pushed down as far as the one above it needs.
+edge = panel_x + panel_width - 112
+named = 0
+do for [i = 1:|$ceilings|] {
+    rate = field($ceilings[i], 1)
+    y = panel_y + 10 + plot_height * log(top / rate) / log(top / bottom)
+    named = max(y, named + 14)
+    set arrow from rate / steepest, rate to right, rate nohead linewidth 2 linecolor rgb colour(0)
+    eval stroke(edge, y, edge + 10, named, colour(0))
+    set label word_at(word($ceilings[i], 2)) . " " . word_at(word($ceilings[i], 3)) \
+        at screen across(edge + 13), down(named) font plain(11) textcolor rgb INK
+}
+do for [i = 1:1 + (cache > 0)] {
+    rate = i == 1 ? bandwidth : cache
+    look = sprintf(" linewidth 2 dashtype %d", i)
+    eval "set arrow from left, left * rate to peak / rate, peak nohead linecolor rgb colour(i)" . look
+    y = panel_y + 3 + 16 * i
+    eval stroke(panel_x + 86, y, panel_x + 110, y, colour(i)) . look
+    set label word_at(i == 1 ? bandwidth_text : cache_text) at screen across(panel_x + 116), down(y) \
+        font plain(11) textcolor rgb INK
+}
+do for [i = 1:kernel_count] {
+    style = field($kernels[i], 3)
+    set label "" at field($kernels[i], 1), field($kernels[i], 2) front point \
+        pointtype marker(style) linewidth 1.5 linecolor rgb colour(style)
+}
+
+plot bottom / 10

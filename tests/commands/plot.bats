@@ -9,36 +9,81 @@ words() {
     sed -n 's/.*<text>\(<tspan[^>]*>\)\?\([^<]*\)<.*/\2/p' "$1"
 }
 
-@test "a run gets every kind of picture, with units" {
+@test "devices are drawn together, the card first, and --all adds the rest" {
     suite 100 1073741824 >gpu.csv
     suite 1 268435456 device=Small host=beta >cpu.csv
     clsweep plot gpu.csv cpu.csv --dir new/folder >list.csv
     same "$(column list.csv file | sort)" "$(find new/folder -type f | sort)"
-    cd new/folder
-    same "$(echo small-*)" "small-fill-patterns.svg small-memset-blocked-constant-heat.svg \
-small-square-break-even.svg small-transfer-sizes.svg"
-    for picture in devices.svg *-heat.svg *-patterns.svg *-sizes.svg; do
-        contains "$(words "$picture")" "bandwidth (GB/s"
+    same "$(column list.csv file | sed 's|.*/||' | xargs)" "summary.svg transfer-sizes.svg \
+square-break-even.svg fill-patterns.svg memset-blocked-constant-heat.svg"
+    for picture in new/folder/*; do
+        same "$(words "$picture" | grep -x 'Test GPU\|Small' | xargs)" "Test GPU Small"
     done
-    contains "$(words devices.svg)" "Small"
-    contains "$(words test-gpu-fill-patterns.svg)" "best kernel: 4000 GB/s"
-    contains "$(words test-gpu-transfer-sizes.svg)" "write pinned"
+    for picture in new/folder/*-{heat,patterns,sizes}.svg; do
+        contains "$(words "$picture")" "bandwidth (GB/s)"
+    done
+    contains "$(words new/folder/fill-patterns.svg)" "best kernel, 4000 GB/s"
+    contains "$(words new/folder/transfer-sizes.svg)" "write pinned"
+    # The break-even size is where the device starts to win for good.
+    run -0 words new/folder/square-break-even.svg
+    contains "${lines[*]}" "Test GPU The kernel alone beats the host from 64 KiB. With transfers it beats the host from 4 MiB."
+    contains "${lines[*]}" "With transfers it does not break even."
+
+    clsweep plot gpu.csv cpu.csv --all --where benchmark=fill,launch
+    same "$(echo ./*.svg)" "./devices.svg ./fill-patterns.svg ./small-fill-patterns.svg \
+./small-summary.svg ./summary.svg ./test-gpu-fill-patterns.svg ./test-gpu-summary.svg"
 }
 
-@test "the break-even size is where the device starts to win for good" {
-    suite 100 1073741824 >gpu.csv
-    suite 1 268435456 device=Small host=beta >cpu.csv
-    clsweep plot gpu.csv cpu.csv
-    contains "$(words test-gpu-square-break-even.svg)" \
-        "The kernel alone beats the host from 64 KiB. With transfers it beats the host from 4 MiB."
-    contains "$(words small-square-break-even.svg)" "With transfers it does not break even."
+@test "the card has every figure of the summary, a noisy one's range, and the failures" {
+    whole_device 1 >a.csv
+    whole_device 0.5 device=Half | mlr --csv put '
+        if ($variant == "fp32") { $notes = "noisy"; $min_ns = 800000; $p95_ns = 1250000 }
+        if ($variant == "fp64") { $status = "crash" }' >b.csv
+    clsweep plot a.csv b.csv --where 'benchmark!=cache'
+    words summary.svg >card
+    clsweep summary a.csv --where 'benchmark!=cache' --columns line --no-header >names
+    same "$(grep -cxFf names card)" "$(wc -l <names)"
+    run -0 paste -sd/ card
+    for part in "/60000 GFLOP/s/B/30000 GFLOP/s (24000 to 37500)/" "/30000 GFLOP/s/B/failed: crash/" \
+        "/17.0 us/B/34.0 us" "/256 KiB (20.0 ns), 32 MiB (140 ns)/" "132 compute units" "points failed."; do
+        contains "$output" "$part"
+    done
+}
+
+@test "at most 15 are drawn by default, and it says how many more there are" {
+    printf 'variant=v%s;local_size=1\nvariant=v%s;local_size=2\n' {10..25}{,} |
+        results global_size=8 rate=10 >a.csv
+    run -0 clsweep plot a.csv
+    contains "$output" "--all draws 3 more."
+    same "$(find . -name '*.svg' | wc -l)" 15
+}
+
+@test "a fleet gets no more pictures than twelve hosts, of its worst and a typical one" {
+    for host in {1..200}; do
+        echo "host=n$host;rate=$((host == 150 ? 5 : 100 + host))"
+    done | results >a.csv
+    run -0 clsweep plot a.csv --all --show-hosts
+    contains "$output" "194 more devices have no pictures of their own"
+    same "$(find . -name '*.svg' | wc -l)" 8
+    run -0 words summary.svg
+    same "$(grep -c ' GB/s$' <<<"$output")" 12
+    same "$(grep ' GB/s$' <<<"$output" | sed -n '1p; 2p' | xargs)" "5.00 GB/s 101 GB/s"
+    (($(grep ' GB/s$' <<<"$output" | sed -n '$s/ .*//p') > 190))
+}
+
+@test "a curve of very many sizes stays small, and keeps a dip of one size" {
+    echo rate=1 | results benchmark=new | mlr --csv repeat -n 3000 'then' cat -n 'then' put '
+        $bytes = 4096 * $n; $gb_per_s = $n == 2345 ? 0.01 : 100; $bytes_moved = ""; unset $n' >a.csv
+    clsweep plot a.csv
+    (($(wc -c <new-sizes.svg) < 40000))
+    words new-sizes.svg | grep -qx 0.01 # the axis reaches down to it
 }
 
 @test "the heat map names its best and its failed cells" {
     printf 'global_size=%s;local_size=%s;%s\n' 1024 0 rate=12 1024 64 rate=25 2048 0 status=crash \
         2048 64 status=skipped | results >a.csv
     clsweep plot a.csv
-    run -0 words test-gpu-memset-blocked-constant-heat.svg
+    run -0 words memset-blocked-constant-heat.svg
     contains "$output" "Best (framed): 25.0 GB/s at global=1024 local=64. Cross: failed."
     for word in crash skipped auto "2 Ki" 12.0; do
         grep -qx "$word" <<<"$output"
@@ -49,7 +94,7 @@ small-square-break-even.svg small-transfer-sizes.svg"
     printf 'params=global=64x64 local=%s;median_ns=%s\n' 16x16 2000 32x8 3000 |
         results benchmark=kernel variant=blur global_size=4096 local_size=256 data= bytes= >a.csv
     clsweep plot a.csv
-    same "$(words test-gpu-kernel-blur-heat.svg | grep -cx '16x16\|32x8\|2.00\|3.00\|time (µs)')" 5
+    same "$(words kernel-blur-heat.svg | grep -cx '16x16\|32x8\|2.00\|3.00\|time (µs)')" 5
 }
 
 @test "names stay text, and cannot choose where files go" {
@@ -77,8 +122,8 @@ benchmark=fill;variant=fill;pattern_bytes=4;rate=10
 benchmark=transfer;variant=write;bytes=1000;rate=10
 benchmark=square;variant=device;rate=10
 ROWS
-    same "$(clsweep plot a.csv --no-header | wc -l)" 4
-    same "$(clsweep plot a.csv --no-header --png | wc -l)" 4
+    same "$(clsweep plot a.csv --no-header --all | wc -l)" 5
+    same "$(clsweep plot a.csv --no-header --all --png | wc -l)" 5
 }
 
 @test "a heat map is drawn when it is too fine for figures, and when every point failed" {
@@ -87,14 +132,16 @@ ROWS
     done | results >fine.csv
     printf 'global_size=64;local_size=%s;status=crash\n' 1 2 | results >failed.csv
     for file in fine.csv failed.csv; do
-        contains "$(clsweep plot "$file")" heat.svg
+        contains "$(clsweep plot "$file" --dir "${file%.csv}")" heat.svg
     done
+    # 40 sizes share 20 cells.
+    (($(grep -c '<polygon' fine/*heat.svg) < 600))
 }
 
 @test "--png writes PNG files" {
     echo rate=10 | results >a.csv
-    same "$(clsweep plot a.csv --png --columns file --no-header)" ./devices.png
-    same "$(head -c 4 devices.png | tail -c 3)" PNG
+    same "$(clsweep plot a.csv --png --columns file --no-header | xargs)" "./summary.png ./devices.png"
+    same "$(head -c 4 summary.png | tail -c 3)" PNG
 }
 
 @test "without gnuplot it says what to install" {
@@ -115,20 +162,21 @@ ROWS
         results benchmark=kernel unit=GFLOP/s figure=9000 >kernel.csv
     cat kernel.csv >>a.csv
     clsweep plot a.csv
-    run -0 words test-gpu-roofline.svg
-    for part in "Below 19.4 operations a byte, fp32" "matrix: 600000 GFLOP/s" "memory-read: 3100 GB/s" \
+    run -0 words roofline.svg
+    for part in "Below 19.4 operations a byte, fp32" "matrix 600000" "int32 33000" "fp64 30000" "memory-read: 3100 GB/s" \
         "gemm N=64: 9000 GFLOP/s"; do
         contains "$output" "$part"
     done
-    for picture in test-gpu-{latency,cache}-sizes.svg; do
-        same "$(words "$picture" | grep -cx 'working set\|4 GiB\|256 KiB\|32 MiB')" 4
+    for picture in {latency,cache}-sizes.svg; do
+        contains "$(words "$picture" | paste -sd/)" "/4 GiB/working set/"
+        contains "$(words "$picture" | paste -sd/)/" "/256 KiB/32 MiB/"
     done
 }
 
 @test "a roofline needs neither a kernel nor a cache" {
     whole_device 1 >a.csv
     clsweep plot a.csv --where benchmark=compute,stream
-    contains "$(words test-gpu-roofline.svg)" "memory-read: 3100 GB/s"
+    contains "$(words roofline.svg)" "memory-read: 3100 GB/s"
 }
 
 @test "a benchmark that nothing declares is drawn in its own unit" {
@@ -137,12 +185,13 @@ ROWS
     results benchmark=new variant=new data= unit=ns global_size=8 <points >time.csv
     clsweep plot rate.csv --dir rate
     clsweep plot time.csv --dir time
-    for picture in rate/{devices-operation-rate,test-gpu-new-sizes,test-gpu-new-heat}.svg; do
+    contains "$(words rate/devices-operation-rate.svg)" "9.00 GOP/s"
+    for picture in rate/new-{sizes,heat}.svg; do
         contains "$(words "$picture")" "operation rate (GOP/s"
     done
-    contains "$(words rate/test-gpu-new-heat.svg)" "Best (framed): 9.00 GOP/s at"
-    contains "$(words time/test-gpu-new-heat.svg)" "Best (framed): 5.00 ns at"
-    contains "$(words time/test-gpu-new-sizes.svg)" "lower is better"
+    contains "$(words rate/new-heat.svg)" "Best (framed): 9.00 GOP/s at"
+    contains "$(words time/new-heat.svg)" "Best (framed): 5.00 ns at"
+    contains "$(words time/new-sizes.svg)" "lower is better"
     contains "$(words time/devices-time.svg)" 5.00
 }
 
@@ -156,8 +205,8 @@ ROWS
         done
     } | results benchmark=kernel variant=k data= >a.csv
     clsweep plot a.csv
-    contains "$(words test-gpu-kernel-k-n-8-tries.svg)" \
+    contains "$(words kernel-k-n-8-tries.svg)" \
         "The best, 1.00 us, came at try 7 of 9. It is 8 times as fast as the reference."
-    same "$(words test-gpu-kernel-k-n-8-parameters.svg | grep -x 'BIG\|IDLE\|N\|.*winner.*' | paste -sd/)" \
-        "BIG/IDLE/100%; the winner has 2/0%; the winner has 3"
+    same "$(words kernel-k-n-8-parameters.svg | grep -x 'BIG\|IDLE\|N\|.*winner.*\|.*%' | paste -sd/)" \
+        "BIG/the winner has 2/IDLE/the winner has 3/100%/0%"
 }

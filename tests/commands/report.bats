@@ -65,9 +65,17 @@ load rows
     suite 100 1073741824 >gpu.csv
     suite 1 268435456 device=Small host=beta >cpu.csv
     clsweep report gpu.csv cpu.csv -o r.html
-    same "$(grep -c '<img alt="[^"]\+" src="data:image/svg+xml,[^"<>]*">' r.html)" 9
-    contains "$(cat r.html)" '<td class="number">0.010x</td>'
-    same "$(sed 's/src="data:[^"]*"//; s/href="#[A-Za-z]*"//' r.html | grep -c 'src=\|href=\|url(\|@import')" 0
+    same "$(grep -c '<img alt="[^"]\+" src="data:image/svg+xml,[^"<>]*">' r.html)" 5
+    contains "$(cat r.html)" ' class="number">0.010x</td>'
+    same "$(sed 's/src\(set\)\?="data:[^"]*"//g; s/href="#[A-Za-z]*"//' r.html | grep -c 'src=\|srcset=\|href=\|url(\|@import')" 0
+}
+
+@test "HTML opens with the card and the failures, and has each picture for a phone too" {
+    printf 'rate=25\nlocal_size=8;status=error\n' | results >a.csv
+    clsweep report a.csv -o r.html
+    same "$(grep -o '<h2 id="[A-Za-z]*\|<img alt="Test GPU' r.html | sed -n '1,3s/.*"//p' | xargs)" \
+        "Test GPU Failures Summary"
+    same "$(grep -c '<source media="[^"]*" srcset="data:[^" ]*width=%22440%22' r.html)" "$(grep -c '<img' r.html)"
 }
 
 @test "without gnuplot the page comes without pictures" {
@@ -119,6 +127,6 @@ load rows
     done
     clsweep report a.csv -o r.html
     contains "$(cat r.html)" "<td>clock_mhz</td><td>1980</td>"
-    same "$(sed -n 's/.*href="#\([^"]*\)".*/\1/p' r.html | xargs)" "Summary Environment Headline Pictures"
-    same "$(sed -n 's/<h2 id="\([^"]*\)".*/\1/p' r.html | xargs)" "Summary Environment Headline Pictures"
+    same "$(sed -n 's/.*href="#\([^"]*\)".*/\1/p' r.html | xargs)" "Summary Pictures Environment Headline"
+    same "$(sed -n 's/<h2 id="\([^"]*\)".*/\1/p' r.html | xargs)" "Summary Pictures Environment Headline"
 }

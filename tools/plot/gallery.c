@@ -24,18 +24,28 @@ static void add_slug(text *out, const char *string, size_t most_bytes) {
     }
 }
 
-void gallery_add(gallery *g, picture *p, const char *owner, const char *kind) {
+picture *gallery_open(gallery *g, const char *kind, uint64_t identity, const char *script,
+                      const char *title) {
+    const uint64_t hash = hash_string(hash_string(identity, kind), g->devices.owner);
+    const size_t number = numbering_of(&g->identities, hash);
+    if (number < g->count) {
+        return &g->items[number];
+    }
+    picture p = {.script = script};
+    text_add(&p.title, title);
+    text_add(&p.subtitle, g->devices.subtitle);
     text stem = {0};
-    add_slug(&stem, owner, MOST_OWNER_BYTES);
+    add_slug(&stem, g->devices.owner, MOST_OWNER_BYTES);
     add_slug(&stem, kind, MOST_KIND_BYTES);
-    text_add(&p->name, text_string(&stem));
-    for (size_t n = 2; numbering_of(&g->names, hash_string(0, p->name.bytes)) < g->count; n++) {
-        text_clear(&p->name);
-        text_printf(&p->name, "%s-%zu", text_string(&stem), n);
+    text_add(&p.name, text_string(&stem));
+    for (size_t n = 2; numbering_of(&g->names, hash_string(0, p.name.bytes)) < g->count; n++) {
+        text_clear(&p.name);
+        text_printf(&p.name, "%s-%zu", text_string(&stem), n);
     }
     text_free(&stem);
     g->items = room_for_one_more(g->items, g->count, sizeof *g->items);
-    g->items[g->count++] = *p;
+    g->items[g->count] = p;
+    return &g->items[g->count++];
 }
 
 void gallery_free(gallery *g) {
@@ -44,4 +54,5 @@ void gallery_free(gallery *g) {
     }
     free(g->items);
     numbering_free(&g->names);
+    numbering_free(&g->identities);
 }

@@ -10,7 +10,7 @@
 
 extern const char heat_gp[];
 
-enum { MOST_STEPS = 256, MOST_LABELLED_COLUMNS = 14, MOST_LABELLED_ROWS = 32 };
+enum { MOST_STEPS = 256, FEW_CELLS = 6, MOST_CELLS_ON_A_SIDE = 32, MOST_NARROW_COLUMNS = 8 };
 
 typedef struct {
     int64_t size;
@@ -94,10 +94,23 @@ static double cell_value(const grid *g, const measurement *m) {
     return f.unit == g->top.unit ? f.value / g->scale : NAN;
 }
 
-static void add_ticks(picture *p, const char *block, const axis *a, size_t most) {
+// Neighbouring sizes share a cell where they are too many.
+static size_t steps_in_a_cell(const axis *a) {
+    return (a->count + MOST_CELLS_ON_A_SIDE - 1) / MOST_CELLS_ON_A_SIDE;
+}
+
+static size_t cells_along(const axis *a) {
+    return (a->count + steps_in_a_cell(a) - 1) / steps_in_a_cell(a);
+}
+
+static size_t cell_on(axis *a, const result *row) {
+    return position_on(a, row) / steps_in_a_cell(a);
+}
+
+static void add_ticks(picture *p, const char *block, const axis *a) {
     text lines = {0};
-    for (size_t i = 0; i < a->count; i += (a->count + most - 1) / most) {
-        text_printf(&lines, "%zu %zu\n", i, picture_word(p, a->steps[i].label));
+    for (size_t i = 0; i < a->count; i += steps_in_a_cell(a)) {
+        text_printf(&lines, "%zu\n", picture_word(p, a->steps[i].label));
     }
     picture_block(p, block, &lines);
 }
@@ -108,13 +121,14 @@ typedef struct {
 } square;
 
 static void add_cells(picture *p, grid *g) {
-    const size_t columns = g->across.count;
-    square *const squares = allocate(columns * g->up.count, sizeof *squares);
+    const size_t columns = cells_along(&g->across);
+    const size_t rows = cells_along(&g->up);
+    square *const squares = allocate(columns * rows, sizeof *squares);
     for (size_t i = 0; i < g->points.count; i++) {
         const measurement *const m = g->points.items[i];
         if (is_on_grid(&m->row)) {
             square *const s =
-                &squares[position_on(&g->up, &m->row) * columns + position_on(&g->across, &m->row)];
+                &squares[cell_on(&g->up, &m->row) * columns + cell_on(&g->across, &m->row)];
             s->best = !s->best || measurement_beats(m, s->best) ? m : s->best;
             s->failed |= status_is_failure(m->row.status);
         }
@@ -125,7 +139,7 @@ static void add_cells(picture *p, grid *g) {
     text_add(&cells, "-9 -9 0 1 0 0\n");
     text_add(&gaps, "-9 -9 1 0\n");
     double high = 0;
-    for (size_t i = 0; i < columns * g->up.count; i++) {
+    for (size_t i = 0; i < columns * rows; i++) {
         const measurement *const m = squares[i].best;
         if (m && cell_value(g, m) >= 0) {
             high = fmax(high, cell_value(g, m));
@@ -152,50 +166,56 @@ static bool has_failure(selection points) {
     return false;
 }
 
-static void add_heat_map(gallery *pictures, const subject *s, grid *g) {
-    const result *const first = &g->points.items[0]->row;
+static void add_note(text *note, const grid *g) {
+    const int64_t first_bytes = g->points.items[0]->row.bytes;
     const int64_t last_bytes = g->points.items[g->points.count - 1]->row.bytes;
-    text work = {0};
-    text title = {0};
-    text remark = {0};
-    add_work(&work, first, strcmp(first->memory, "device") != 0, false);
-    text_printf(&title, "%s%s%s%s", text_string(&work), *first->data ? ", " : "", first->data,
-                *first->data ? " data" : "");
-    if (first->bytes != ABSENT) {
-        text_printf(&title, ", %s", readable_bytes(first->bytes).s);
-    }
-    if (first->bytes != last_bytes) {
-        text_printf(&title, " to %s", readable_bytes(last_bytes).s);
+    if (first_bytes != last_bytes) {
+        text_printf(note, "From %s to %s. ", readable_bytes(first_bytes).s,
+                    readable_bytes(last_bytes).s);
+    } else if (first_bytes != ABSENT) {
+        text_printf(note, "At %s. ", readable_bytes(first_bytes).s);
     }
     if (measurement_has_figure(g->best)) {
-        text_add(&remark, "Best (framed): ");
-        add_figure(&remark, &g->best->row);
-        text_add(&remark, " at");
-        add_shape(&remark, &g->best->row);
-        text_add(&remark, ". ");
+        text_add(note, "Best (framed): ");
+        add_figure(note, &g->best->row);
+        text_add(note, " at");
+        add_shape(note, &g->best->row);
+        text_add(note, ". ");
     }
-    text_add(&remark, has_failure(g->points) ? "Cross: failed." : "");
-    picture p = picture_start(heat_gp, title.bytes, s->title, text_string(&remark));
+    text_add(note, has_failure(g->points) ? "Cross: failed. " : "");
+    if (MAX(g->across.count, g->up.count) > MOST_CELLS_ON_A_SIDE) {
+        text_add(note, "A cell has the best of the sizes from its own to the next.");
+    }
+}
+
+static void add_heat_map(gallery *pictures, const subject *s, grid *g, const answers *declared) {
+    const result *const first = &g->points.items[0]->row;
+    text kind = {0};
+    text title = {0};
+    text note = {0};
+    add_work(&kind, first, strcmp(first->memory, "device") != 0, false);
+    text_printf(&title, "%s%s%s%s: by global and local size", text_string(&kind),
+                *first->data ? ", " : "", first->data, *first->data ? " data" : "");
+    text_printf(&kind, " %s heat", first->data);
+    add_note(&note, g);
+    picture *const p = gallery_open(pictures, kind.bytes, 0, heat_gp, title.bytes);
+    const bool says_little = !declared->is_tuned || g->across.count * g->up.count < FEW_CELLS;
+    p->is_minor = (p->panel_count == 0 || p->is_minor) && says_little && !has_failure(g->points);
+    p->is_broad |= g->across.count > MOST_NARROW_COLUMNS;
+    picture_panel(p, s->heading, text_string(&note), MAX(60 + 24 * (int)cells_along(&g->up), 170));
     if (g->scale > 1) {
-        picture_number(&p, "axis_text",
-                       (double)picture_word(&p, g->scale == 1e6 ? "time (ms)" : "time (µs)"));
+        picture_number(p, "axis_text",
+                       (double)picture_word(p, g->scale == 1e6 ? "time (ms)" : "time (µs)"));
     } else {
-        picture_axis(&p, "axis_text", g->top.unit, "");
+        picture_axis(p, g->top.unit);
     }
-    p.height = (int)MIN(MAX(180 + 30 * g->up.count, 320), 1000);
-    add_cells(&p, g);
-    add_ticks(&p, "columns", &g->across, MOST_LABELLED_COLUMNS);
-    add_ticks(&p, "rows", &g->up, MOST_LABELLED_ROWS);
-    picture_number(&p, "columns", (double)g->across.count);
-    picture_number(&p, "rows", (double)g->up.count);
-    picture_number(&p, "is_time", !figure_is_rate(g->top));
-    picture_number(&p, "labelled",
-                   g->across.count <= MOST_LABELLED_COLUMNS && g->up.count <= MOST_LABELLED_ROWS);
-    text_printf(&work, " %s heat", first->data);
-    gallery_add(pictures, &p, s->name, work.bytes);
-    text_free(&work);
+    add_cells(p, g);
+    add_ticks(p, "columns", &g->across);
+    add_ticks(p, "rows", &g->up);
+    picture_number(p, "is_time", !figure_is_rate(g->top));
+    text_free(&kind);
     text_free(&title);
-    text_free(&remark);
+    text_free(&note);
 }
 
 // The size with the fullest grid; or all sizes, when it is the global size that sets them.
@@ -233,7 +253,7 @@ void add_heat_maps(gallery *g, const subject *s, selection benchmark, const answ
                      "with --where.",
                      map->best->row.benchmark, MOST_STEPS);
         } else if (is_worth_a_map(map, declared)) {
-            add_heat_map(g, s, map);
+            add_heat_map(g, s, map, declared);
         }
     }
     free(map);

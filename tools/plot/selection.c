@@ -1,9 +1,5 @@
 #include "plot/selection.h"
 
-#include <string.h>
-
-#include "dataset/point.h"
-
 selection selection_take(selection *rest, int (*order)(const result *, const result *)) {
     selection taken = {rest->items, 0};
     while (taken.count < rest->count &&
@@ -23,10 +19,11 @@ const measurement *selection_best(selection s) {
     return best;
 }
 
-selection selection_of_benchmark(selection s, const char *benchmark) {
+selection selection_like(selection s, const result *row,
+                         int (*order)(const result *, const result *)) {
     while (s.count > 0) {
-        const selection next = selection_take(&s, order_benchmarks);
-        if (strcmp(next.items[0]->row.benchmark, benchmark) == 0) {
+        const selection next = selection_take(&s, order);
+        if (order(&next.items[0]->row, row) == 0) {
             return next;
         }
     }

@@ -13,5 +13,6 @@ typedef struct {
 selection selection_take(selection *rest, int (*order)(const result *, const result *));
 // The one that ranks highest; the selection must not be empty.
 const measurement *selection_best(selection s);
-// The measurements of one benchmark, which may be none.
-selection selection_of_benchmark(selection s, const char *benchmark);
+// The measurements that `order` finds equal to `row`, which may be none.
+selection selection_like(selection s, const result *row,
+                         int (*order)(const result *, const result *));

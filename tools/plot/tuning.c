@@ -5,12 +5,13 @@
 
 #include "dataset/point.h"
 #include "dataset/ranking.h"
+#include "plot/bars.h"
 #include "plot/effects.h"
 
-extern const char tries_gp[], effects_gp[];
+extern const char tries_gp[];
 
 // No default sweep of the suite has as many points of one work and size as MANY_TRIES.
-enum { FEW_TRIES = 6, MANY_TRIES = 50, MOST_TUNINGS = 8, MOST_DOTS = 2000, MOST_BARS = 24 };
+enum { FEW_TRIES = 6, MANY_TRIES = 50, MOST_TUNINGS = 8, MOST_DOTS = 1000, MOST_BARS = 24 };
 
 // The tries at one problem, in the order in which they were made.
 typedef struct {
@@ -37,11 +38,9 @@ static void add_tries(picture *p, const tuning *t) {
             continue;
         }
         timed++;
-        if (!leader || measurement_beats(m, leader)) {
-            leader = m;
-            text_printf(&steps, "%zu %g\n", i + 1, figure_of(&m->row).value);
-        }
-        if (i % stride == 0 || m == leader) {
+        leader = !leader || measurement_beats(m, leader) ? m : leader;
+        if (i % stride == 0 || timed == 1 || m == t->best) {
+            text_printf(&steps, "%zu %g\n", i + 1, figure_of(&leader->row).value);
             text_printf(&dots, "%zu %g\n", i + 1, figure_of(&m->row).value);
         }
     }
@@ -51,15 +50,28 @@ static void add_tries(picture *p, const tuning *t) {
     picture_block(p, "failures", &failures);
 }
 
+// Devices that were tuned for one problem share a picture.
+static picture *open_picture(gallery *g, const tuning *t, const char *kind, const char *script,
+                             const char *shows) {
+    text name = {0};
+    text title = {0};
+    text_printf(&name, "%s %s", t->name.bytes, kind);
+    text_printf(&title, "%s: %s", t->name.bytes, shows);
+    const uint64_t problem = problem_hash(&t->best->row);
+    picture *const p = gallery_open(g, name.bytes, problem ? problem : (uint64_t)t->best->row.bytes,
+                                    script, title.bytes);
+    text_free(&name);
+    text_free(&title);
+    return p;
+}
+
 static void add_tries_picture(gallery *g, const subject *s, const tuning *t) {
     const figure best = figure_of(&t->best->row);
     size_t found_at = 0;
     while (t->tries.items[found_at] != t->best) {
         found_at++;
     }
-    text title = {0};
     text remark = {0};
-    text_printf(&title, "%s: the best so far", t->name.bytes);
     text_add(&remark, "The best, ");
     figure_add(&remark, best);
     text_printf(&remark, ", came at try %zu of %zu.", found_at + 1, t->tries.count);
@@ -67,61 +79,45 @@ static void add_tries_picture(gallery *g, const subject *s, const tuning *t) {
     if (gain > 0) {
         text_printf(&remark, " It is %.3g times as fast as the reference.", gain);
     }
-    picture p = picture_start(tries_gp, title.bytes, s->title, remark.bytes);
-    add_tries(&p, t);
-    picture_axis(&p, "axis_text", best.unit, "");
-    picture_number(&p, "is_time", !figure_is_rate(best));
-    picture_number(&p, "tries", (double)t->tries.count);
-    picture_number(&p, "any_failed", t->timed.count < t->tries.count);
-    text_clear(&title);
-    text_printf(&title, "%s tries", t->name.bytes);
-    gallery_add(g, &p, s->name, title.bytes);
-    text_free(&title);
+    picture *const p = open_picture(g, t, "tries", tries_gp, "the best so far");
+    picture_panel(p, s->heading, remark.bytes, PLOT_HEIGHT_PX);
+    text_clear(&p->remark);
+    text_add(&p->remark, "Dots are tries, the line is the best so far, and a cross is a failure.");
+    add_tries(p, t);
+    picture_axis(p, best.unit);
+    picture_number(p, "is_time", !figure_is_rate(best));
+    picture_number(p, "tries", (double)t->tries.count);
     text_free(&remark);
-}
-
-static void add_bars(picture *p, const effects *all, const result *best) {
-    const size_t count = MIN(all->count, MOST_BARS);
-    text bars = {0};
-    text words = {0};
-    text storage = {0};
-    size_t width = 0;
-    for (size_t i = 0; i < count; i++) {
-        const effect *const e = &all->items[i];
-        text_clear(&words);
-        add_shortened(&words, e->name, 30);
-        width = MAX(width, display_width(text_string(&words)));
-        text_printf(&bars, "%zu %g %zu", i, 100 * e->share, picture_word(p, text_string(&words)));
-        text_clear(&words);
-        text_printf(&words, "%.0f%%; the winner has ", 100 * e->share);
-        cell_add_readable(&words, result_field(best, e->name, &storage));
-        text_printf(&bars, " %zu\n", picture_word(p, words.bytes));
-    }
-    picture_block(p, "bars", &bars);
-    picture_number(p, "bars", (double)count);
-    picture_number(p, "highest", fmax(100 * all->items[0].share, 1));
-    picture_number(p, "label_width", (double)width);
-    p->height = 190 + 30 * (int)count;
-    text_free(&words);
-    text_free(&storage);
 }
 
 static void add_effects_picture(gallery *g, const subject *s, const tuning *t) {
     effects all = effects_of(t->timed);
-    if (all.count > 0) {
-        text title = {0};
-        text remark = {0};
-        text_printf(&title, "%s: how much each parameter matters", t->name.bytes);
-        text_printf(&remark, "What each explains alone, among the %zu tries that were ok.",
-                    t->timed.count);
-        picture p = picture_start(effects_gp, title.bytes, s->title, remark.bytes);
-        add_bars(&p, &all, &t->best->row);
-        text_clear(&title);
-        text_printf(&title, "%s parameters", t->name.bytes);
-        gallery_add(g, &p, s->name, title.bytes);
-        text_free(&title);
-        text_free(&remark);
+    const size_t count = MIN(all.count, MOST_BARS);
+    bar_row *const rows = allocate(count, sizeof *rows);
+    text words = {0};
+    text storage = {0};
+    for (size_t i = 0; i < count; i++) {
+        const effect *const e = &all.items[i];
+        rows[i] = (bar_row){.name = e->name, .bars = {{.length = e->share}}};
+        snprintf(rows[i].bars->words, sizeof rows[i].bars->words, "%.0f%%", 100 * e->share);
+        text_clear(&words);
+        text_add(&words, "the winner has ");
+        cell_add_readable(&words, result_field(&t->best->row, e->name, &storage));
+        copy_line(rows[i].detail, sizeof rows[i].detail, words.bytes);
     }
+    if (count > 0) {
+        picture *const p =
+            open_picture(g, t, "parameters", bars_gp, "how much each parameter matters");
+        text_clear(&p->remark);
+        text_add(&p->remark, "The share of the variance in log speed that each explains alone.");
+        text_clear(&words);
+        text_printf(&words, "Among the %zu tries that were ok.", t->timed.count);
+        add_bars(p, s->heading, words.bytes,
+                 &(bar_table){.rows = rows, .count = count, .devices = 1});
+    }
+    text_free(&words);
+    text_free(&storage);
+    free(rows);
     effects_free(&all);
 }
 
@@ -176,7 +172,7 @@ void add_tuning_pictures(gallery *g, const subject *s, selection benchmark,
         }
         if (drawn++ == MOST_TUNINGS) {
             complain("only %d tunings of %s get pictures. Choose others with --where.",
-                     MOST_TUNINGS, s->name);
+                     MOST_TUNINGS, s->title);
             break;
         }
         rivals.count = 0;

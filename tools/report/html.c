@@ -56,18 +56,18 @@ static void add_code(text *out, const char *lines, const char *language) {
     add_element(out, "<pre>", lines, "</pre>\n");
 }
 
-static const char *cell_opening(const char *value, bool numeric) {
+static const char *cell_class(const char *value, bool numeric) {
     if (choice_index("slower wrong error crash timeout failed", value) >= 0) {
-        return numeric ? "<td class=\"number bad\">" : "<td class=\"bad\">";
+        return numeric ? " class=\"number bad\"" : " class=\"bad\"";
     }
-    return strcmp(value, "faster") == 0 ? "<td class=\"good\">"
-           : numeric                    ? "<td class=\"number\">"
-                                        : "<td>";
+    return strcmp(value, "faster") == 0 ? " class=\"good\"" : numeric ? " class=\"number\"" : "";
 }
 
+// A small screen shows a row of a broad table as a list, in which each cell needs its heading.
 static size_t add_table(text *out, const table *t, size_t most_bytes) {
     bool *const numeric = allocate(t->headings.count, sizeof *numeric);
-    text_add(out, "<div class=\"table\"><table>\n<thead><tr>");
+    const bool broad = t->headings.count > 3;
+    text_printf(out, "<div class=\"table%s\"><table>\n<thead><tr>", broad ? " broad" : "");
     for (size_t at = 0; at < t->headings.count; at++) {
         numeric[at] = table_is_numeric(t, at);
         add_element(out, numeric[at] ? "<th class=\"number\">" : "<th>", t->headings.items[at],
@@ -81,7 +81,12 @@ static size_t add_table(text *out, const table *t, size_t most_bytes) {
         for (size_t at = 0; at < t->headings.count; at++) {
             text_clear(&value);
             cell_add_readable(&value, table_cell(t, row, at));
-            add_element(out, cell_opening(value.bytes, numeric[at]), value.bytes, "</td>");
+            text_add(out, "<td");
+            if (broad && (at > 0 || numeric[at]) && value.length > 0) {
+                add_element(out, " data-heading=\"", t->headings.items[at], "\"");
+            }
+            text_add(out, cell_class(text_string(&value), numeric[at]));
+            add_element(out, ">", text_string(&value), "</td>");
         }
         text_add(out, "</tr>\n");
     }
@@ -91,18 +96,27 @@ static size_t add_table(text *out, const table *t, size_t most_bytes) {
     return row;
 }
 
-// As an image, an SVG keeps its ids to itself and can run no script.
-static void add_picture(text *out, const text *svg, const char *caption) {
-    add_element(out, "<figure><img alt=\"", caption, "\" src=\"data:image/svg+xml,");
+// srcset would take a space for the end of the address.
+static void add_address(text *out, const text *svg) {
+    text_add(out, "\"data:image/svg+xml,");
     for (size_t i = 0; i < svg->length; i++) {
         const unsigned char byte = (unsigned char)svg->bytes[i];
-        if (byte < ' ' || byte > '~' || strchr("\"#%&<>", byte)) {
+        if (byte <= ' ' || byte > '~' || strchr("\"#%&<>", byte)) {
             text_printf(out, "%%%02X", byte);
         } else {
             text_add_bytes(out, &byte, 1);
         }
     }
-    text_add(out, "\"></figure>\n");
+    text_add(out, "\"");
+}
+
+// As an image, an SVG keeps its ids to itself and can run no script.
+static void add_picture(text *out, const text *svg, const text *narrow, const char *caption) {
+    text_add(out, "<figure><picture><source media=\"screen and (max-width: 44rem)\" srcset=");
+    add_address(out, narrow);
+    add_element(out, "><img alt=\"", caption, "\" src=");
+    add_address(out, svg);
+    text_add(out, "></picture></figure>\n");
 }
 
 const page_form HTML_FORM = {add_opening, add_heading, add_contents, add_paragraph,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "plot/gallery.h"
 #include "table/table.h"
 
 // The two forms of a report. Every string passed in stays plain text.
@@ -13,7 +14,8 @@ typedef struct {
     void (*code)(text *out, const char *lines, const char *language); // "" for none
     // Stops once `out` has `most_bytes`, and returns how many rows it wrote.
     size_t (*table)(text *out, const table *t, size_t most_bytes);
-    void (*picture)(text *out, const text *svg, const char *caption); // NULL: the form has none
+    // `narrow` is the same picture for a small screen. NULL: the form has none.
+    void (*picture)(text *out, const text *svg, const text *narrow, const char *caption);
     const char *ending;
     size_t most_bytes; // of text and tables
 } page_form;
@@ -30,7 +32,10 @@ typedef struct {
     const page_form *form;
     const comparison *c;
     const reproducers *reproducers;
+    gallery pictures;
+    bool lacks_gnuplot;
     text out;
+    size_t picture_bytes; // of `out`, which take no room from the rest
     size_t most_bytes;    // the length at which the section in hand must stop
     string_list sections; // their headings so far
 } page;
@@ -55,6 +60,12 @@ void reproducers_free(reproducers *self);
 
 // A program is shown whole or not at all.
 void write_reproducers(page *p);
+
+// ---- Pictures (pictures.c)
+
+// The card stands before all sections, and the others have one. Neither writes for a form without.
+void write_card(page *p);
+void write_pictures(page *p);
 
 // ---- All of it (sections.c)
 

@@ -186,48 +186,23 @@ static void write_comparison(page *p) {
     free(members);
 }
 
-static void write_pictures(page *p) {
-    gallery pictures =
-        choose_pictures(p->c, p->c->against_median ? FLEET_DEVICES_IN_DETAIL : SIZE_MAX);
-    if (pictures.count > 0) {
-        page_section(p, "Pictures");
-    }
-    text svg = {0};
-    for (size_t i = 0; i < pictures.count; i++) {
-        text_clear(&svg);
-        const draw_outcome outcome = picture_draw(&pictures.items[i], false, &svg);
-        if (outcome == DRAW_NO_GNUPLOT) {
-            complain(
-                "the report has no pictures, because gnuplot is not on PATH. " INSTALL_GNUPLOT);
-            page_printf(p, "There are none, because gnuplot was not installed.");
-            break;
-        }
-        if (outcome == DRAWN) {
-            p->form->picture(&p->out, &svg, pictures.items[i].caption.bytes);
-        } else {
-            page_printf(p, "gnuplot could not draw this one: %s", pictures.items[i].caption.bytes);
-        }
-    }
-    text_free(&svg);
-    gallery_free(&pictures);
-}
-
 void write_report(text *out, const page_form *form, const comparison *c,
                   const reproducers *programs, const char *title) {
     // Each section may fill the page up to its share, so that none crowds out those after it.
     static const struct {
         void (*write)(page *);
         size_t percent;
-    } SECTIONS[] = {{write_counts, 40},      {write_failures, 40},    {write_summary, 50},
-                    {write_environment, 62}, {write_reproducers, 82}, {write_headlines, 85},
-                    {write_comparison, 95},  {write_skips, 100}};
-    page p = {form, c, programs};
-    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
-        p.most_bytes = form->most_bytes / 100 * SECTIONS[i].percent;
-        SECTIONS[i].write(&p);
-    }
+    } SECTIONS[] = {{write_counts, 40},      {write_card, 40},      {write_failures, 40},
+                    {write_summary, 50},     {write_pictures, 50},  {write_environment, 62},
+                    {write_reproducers, 82}, {write_headlines, 85}, {write_comparison, 95},
+                    {write_skips, 100}};
+    page p = {.form = form, .c = c, .reproducers = programs};
     if (form->picture) {
-        write_pictures(&p);
+        p.pictures = choose_pictures(c, false);
+    }
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        p.most_bytes = p.picture_bytes + form->most_bytes / 100 * SECTIONS[i].percent;
+        SECTIONS[i].write(&p);
     }
     form->open(out, title);
     if (form->contents) {
@@ -236,5 +211,6 @@ void write_report(text *out, const page_form *form, const comparison *c,
     text_add_bytes(out, p.out.bytes, p.out.length);
     text_add(out, form->ending);
     string_list_free(&p.sections);
+    gallery_free(&p.pictures);
     text_free(&p.out);
 }
