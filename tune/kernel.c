@@ -161,6 +161,7 @@ static void lay_out_axes(case_benchmark *b) {
 
 static case_options given;
 static bool emits_case;
+static case_list cases;
 
 enum { MOST_SHAPES_SHOWN = 8 };
 
@@ -201,13 +202,13 @@ static void warn_of_mixed_shapes(const case_launch *l) {
     }
 }
 
-static _Noreturn void emit_case(const case_list *cases) {
+static _Noreturn void emit_case(void) {
     text json = {0};
     text problem = {0};
-    if (cases->count > 1) {
-        die(EXIT_BAD_INPUT, "--emit-case prints one case, and %zu were named", cases->count);
+    if (cases.count > 1) {
+        die(EXIT_BAD_INPUT, "--emit-case prints one case, and %zu were named", cases.count);
     }
-    if (!description_to_json(&cases->items->said, &json, &problem)) {
+    if (!description_to_json(&cases.items->said, &json, &problem)) {
         die(EXIT_BAD_INPUT, "%s", problem.bytes);
     }
     output_write("-", &json);
@@ -219,13 +220,12 @@ extern const benchmark kernel_benchmark;
 
 static const benchmark *const *make(sweep_request *request, const string_list *operands,
                                     text *problem) {
-    static case_list cases;
     static const benchmark *made[MOST_CASES + 1];
     if (!cases_load(&cases, operands, &given, request, problem)) {
         return NULL;
     }
     if (emits_case) {
-        emit_case(&cases);
+        emit_case();
     }
     for (size_t i = 0; i < cases.count; i++) {
         case_benchmark *const b = allocate(1, sizeof *b);
@@ -262,7 +262,7 @@ static void add_choices(const plan *planned, text *out) {
 }
 
 static referee *appoint(const sweep *of) {
-    return referee_for(((const case_benchmark *)of->benchmark)->of, of);
+    return referee_for(((const case_benchmark *)of->benchmark)->of, of, cases.count == 1);
 }
 
 static bool option_setting(const option *self, const char *value, text *problem) {

@@ -31,6 +31,7 @@ typedef struct {
     referee base;
     const kernel_case *of;
     const sweep *from;
+    bool is_alone;
     ballot *ballots;
     numbering problems; // numbers `ballots`
 } majority;
@@ -270,7 +271,7 @@ static void conclude(const referee *base, const findings *found, text *out) {
          (row = findings_next(found, &(query){.failed = true}, &cursor));) {
         a_build_failed |= failure_of(row) == FAILURE_BUILD;
     }
-    if (found->count > 0) {
+    if (found->count > 0 && self->is_alone) {
         hint_at_macros(self->of, a_build_failed, out);
         hint_at_fixed_bytes(self->of, out);
     }
@@ -287,7 +288,7 @@ static void close_referee(referee *base) {
     free(self);
 }
 
-referee *referee_for(const kernel_case *c, const sweep *of) {
+referee *referee_for(const kernel_case *c, const sweep *of, bool is_alone) {
     majority *const self = allocate(1, sizeof *self);
     *self = (majority){.base = {.recall = recall,
                                 .prepare = prepare,
@@ -297,6 +298,7 @@ referee *referee_for(const kernel_case *c, const sweep *of) {
                                 .conclude = conclude,
                                 .close = close_referee},
                        .of = c,
-                       .from = of};
+                       .from = of,
+                       .is_alone = is_alone};
     return &self->base;
 }

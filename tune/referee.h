@@ -6,5 +6,5 @@
 #include "case/instance.h"
 #include "sweep/tuning.h"
 
-// Borrows both.
-referee *referee_for(const kernel_case *c, const sweep *of);
+// Borrows both. Only a case that `is_alone` gets hints at likely mistakes, since options go to all.
+referee *referee_for(const kernel_case *c, const sweep *of, bool is_alone);

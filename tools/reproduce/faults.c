@@ -32,6 +32,9 @@ static failure_kind broad_kind_of(const result *row) {
 // A worker may die in another call than the one that did the harm. Rows of older schemas have no
 // kind.
 bool has_same_symptom(const result *sought, const result *found) {
+    if (failure_of(sought) == FAILURE_DISPUTED) { // its command names the other point as right
+        return broad_kind_of(found) == FAILURE_MISMATCH;
+    }
     const bool with_calls = sought->status == STATUS_ERROR;
     return found->status == sought->status &&
            (failure_of(sought) == FAILURE_NONE || broad_kind_of(found) == broad_kind_of(sought)) &&

@@ -44,6 +44,9 @@ static bool emit(reproducer *out, const invocation *point, const char *device, i
 // Returns how many runs it takes for one to fail, as far as the rows tell.
 static int64_t tell_of_rows(const measurement *m, text *story) {
     const int64_t run = MIN(m->failure->samples, MOST_RUNS);
+    if (failure_of(m->failure) == FAILURE_DISPUTED) {
+        return 1; // an earlier row may be ok, from before the other points had run
+    }
     if (m->repeats > 0) {
         text_printf(story, " It is occasional: %zu of the point's %zu rows failed.", m->failures,
                     m->failures + m->repeats);
