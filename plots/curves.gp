@@ -1,6 +1,6 @@
 # Curves over a size: a rate or a time, with marks at some sizes.
 #   $points   size, figure: one block for each curve
-#   $curves   style, 1 if its points are few enough for markers
+#   $curves   style, how many points there are to a marker
 #   $ticks    size, text
 #   $marks    size, text: vertical lines
 #   is_time, low, high, mark_count, first_size, last_size, axis_text, size_text
@@ -27,5 +27,5 @@ do for [i = 1:mark_count] {
 style_of(i) = field($curves[i], 1)
 
 plot for [i = 1:|$curves|] $points index i - 1 using 1:2 with linespoints linewidth 1.8 \
-     dashtype dash(style_of(i)) pointtype marker(style_of(i)) pointsize 0.9 * field($curves[i], 2) \
-     linecolor rgb colour(style_of(i))
+     dashtype dash(style_of(i)) pointtype marker(style_of(i)) pointsize 0.9 \
+     pointinterval int(field($curves[i], 2)) linecolor rgb colour(style_of(i))

@@ -7,10 +7,13 @@ columns = |$columns|
 rows = |$rows|
 longest = 0
 do for [i = 1:columns] { longest = max(longest, strlen(word_at($columns[i]))) }
+left = 76
+do for [i = 1:rows] { left = max(left, 26 + 7 * strlen(word_at($rows[i]))) }
 # Cells that have room for their figures need no colour scale.
-labelled = (panel_width - 98.0) / columns >= 42
-cell_width = (panel_width - (labelled ? 98.0 : 156.0)) / columns
-eval margins(76, labelled ? 22 : 80, 8, 46)
+labelled = (panel_width - left - 22.0) / columns >= max(42, 7 * log10(high) + 11)
+right = labelled ? 22 : 80
+cell_width = real(panel_width - left - right) / columns
+eval margins(left, right, 8, 46)
 unset grid
 unset border
 unset xtics

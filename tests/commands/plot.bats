@@ -39,8 +39,10 @@ square-break-even.svg fill-patterns.svg memset-blocked-constant-heat.svg"
     whole_device 0.5 device=Half | mlr --csv put '
         if ($variant == "fp32") { $notes = "noisy"; $min_ns = 800000; $p95_ns = 1250000 }
         if ($variant == "fp64") { $status = "crash" }' >b.csv
-    clsweep plot a.csv b.csv --where 'benchmark!=cache'
+    echo rate=1 | results benchmark=new device=Lineless >c.csv
+    clsweep plot a.csv b.csv c.csv --where 'benchmark!=cache'
     words summary.svg >card
+    prints_no Lineless cat card
     clsweep summary a.csv --where 'benchmark!=cache' --columns line --no-header >names
     same "$(grep -cxFf names card)" "$(wc -l <names)"
     run -0 paste -sd/ card

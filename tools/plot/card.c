@@ -54,9 +54,11 @@ static int by_place(const void *left, const void *right) {
     return ORDER(((const headline *)left)->line->place, ((const headline *)right)->line->place);
 }
 
+// One that has no line is passed over.
 static void take_device(card *c, const findings *found) {
-    headlines *const all = &c->devices[c->device_count++];
+    headlines *const all = &c->devices[c->device_count];
     *all = headlines_of(found);
+    c->device_count += all->count > 0;
     for (const headline *h = all->items; WITHIN(h, all->items, all->count); h++) {
         const size_t at = find_line(c->lines, c->line_count, h->line->name);
         if (at < MOST_HEADLINES && (at == c->line_count || h->row->status == STATUS_OK)) {
@@ -186,22 +188,26 @@ static void add_failures(text *out, const subject *s) {
 }
 
 bool add_card(gallery *g) {
-    const lineup *const devices = &g->devices;
+    subject with_lines[MOST_DEVICES_IN_A_PICTURE];
     card c = {0};
-    for (size_t i = 0; i < devices->count; i++) {
-        take_device(&c, devices->items[i].found);
+    for (const subject *s = g->devices.items; WITHIN(s, g->devices.items, g->devices.count); s++) {
+        with_lines[c.device_count] = *s;
+        take_device(&c, s->found);
     }
+    const lineup *const devices = &(lineup){.items = with_lines, .count = c.device_count};
     if (c.line_count == 0) {
         return false;
     }
     qsort(c.lines, c.line_count, sizeof *c.lines, by_place);
     const bool alone = devices->count == 1;
     picture *const p = gallery_open(g, "summary", 0, bars_gp,
-                                    alone ? devices->subtitle : "OpenCL devices side by side");
+                                    alone ? with_lines->title : "OpenCL devices side by side");
     p->is_card = true;
     add_bar_key(p, devices);
     if (alone) {
         text_clear(&p->subtitle);
+    } else if (p->subtitle.length == 0) {
+        text_printf(&p->subtitle, "The best that each of %zu devices reached", devices->count);
     }
     for (size_t i = 0; i < devices->count; i++) {
         text *const facts = alone ? &p->subtitle : &p->key[i].note;

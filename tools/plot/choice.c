@@ -52,9 +52,7 @@ static size_t choose_devices(const comparison *c, size_t *groups) {
 static void add_subtitle(text *out, const lineup *shown, size_t device_count) {
     if (device_count == 1) {
         text_add(out, shown->items->title);
-    } else if (shown->count == device_count) {
-        text_printf(out, "%zu devices", device_count);
-    } else {
+    } else if (shown->count < device_count) {
         text_printf(out,
                     "Of %zu devices, the %zu furthest behind the median, and last a typical one",
                     device_count, shown->count - 1);

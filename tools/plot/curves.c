@@ -82,7 +82,7 @@ static void add_curve(curves *c, selection work, const char *name, size_t style)
     }
     text_add(&c->points, "\n\n");
     text_printf(&c->styles, "%zu %d\n", picture_key(c->p, name, KEY_LINE, style)->style,
-                count <= MOST_STRETCHES);
+                count > MOST_STRETCHES ? 10 : 1);
 }
 
 static void add_mark(curves *c, int64_t bytes) {
@@ -207,7 +207,9 @@ static void add_curves_in(gallery *g, selection benchmark, figure_unit unit) {
         name_work(&words, work, with_data);
         // Lone markers among curves would only crowd the picture.
         if (dots < MIN(longest, 2) || drawn == (alone ? MOST_CURVES : MOST_PANELS)) {
-            left_out += measurement_has_figure(selection_best(work));
+            // The row that found the cache levels shows in their marks.
+            left_out += measurement_has_figure(selection_best(work)) &&
+                        !params_find_levels(work.items[0]->row.params, &(cache_levels){0});
         } else if (alone) {
             add_curve(&c, work, words.length > 0 ? words.bytes : name, drawn++);
         } else {

@@ -21,8 +21,8 @@ typedef struct {
 typedef struct {
     const subject *items;
     size_t count;
-    const char *subtitle;
-    const char *owner; // with which the files' names start; may be ""
+    const char *subtitle; // may be ""
+    const char *owner;    // with which the files' names start; may be ""
 } lineup;
 
 // Starts as {0}. Names are unique, and safe as file names.

@@ -202,7 +202,7 @@ static void add_heat_map(gallery *pictures, const subject *s, grid *g, const ans
     const bool says_little = !declared->is_tuned || g->across.count * g->up.count < FEW_CELLS;
     p->is_minor = (p->panel_count == 0 || p->is_minor) && says_little && !has_failure(g->points);
     p->is_broad |= g->across.count > MOST_NARROW_COLUMNS;
-    picture_panel(p, s->heading, text_string(&note), MAX(60 + 24 * (int)cells_along(&g->up), 170));
+    picture_panel(p, s->heading, text_string(&note), MAX(60 + 24 * (int)cells_along(&g->up), 200));
     if (g->scale > 1) {
         picture_number(p, "axis_text",
                        (double)picture_word(p, g->scale == 1e6 ? "time (ms)" : "time (µs)"));

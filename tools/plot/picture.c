@@ -26,7 +26,7 @@ void picture_free(picture *p) {
 
 void picture_add_caption(text *out, const picture *p) {
     add_shortened(out, text_string(&p->title), 76);
-    text_add(out, ": ");
+    text_add(out, p->subtitle.length > 0 ? ": " : "");
     add_shortened(out, text_string(&p->subtitle), 110);
 }
 
