@@ -18,7 +18,7 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS unit_sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(${name} "${source}")
-  target_link_libraries(${name} PRIVATE compute_benchmark latency_benchmark room_tune room_recorder room_program room_compare cmocka)
+  target_link_libraries(${name} PRIVATE compute_benchmark latency_benchmark room_tune room_program room_compare cmocka)
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 

@@ -162,12 +162,14 @@ void parameters_check(scope *s, const kernel_call *call) {
     text declaration = {0};
     text_printf(&declaration, "%s(", call->name);
     cl_uint first_mismatch = declared;
+    // A driver may tell of a binary's parameters now, and not have when the launch was recorded.
+    const bool takes_any = strstr(call->source, BINARY_MARK) != NULL;
     for (cl_uint i = 0; i < declared; i++) {
         const parameter p = parameter_at(k, i);
         argument *const a = i < call->count ? call->arguments[i] : NULL;
         text_add(&declaration, i > 0 ? ", " : "");
         add_declaration(&declaration, &p);
-        if (i < MIN(first_mismatch, call->count) && p.known &&
+        if (i < MIN(first_mismatch, call->count) && p.known && !takes_any &&
             !matches(&p, a, call->is_one_of_several)) {
             first_mismatch = i;
         }

@@ -215,7 +215,7 @@ static void binary(void) {
     MUST(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof cached, (void *)&cached, NULL);
     cl_program loaded = CL(clCreateProgramWithBinary)(
         context, 1, &device, &bytes, (const unsigned char *[]){cached}, NULL, NULL);
-    MUST(clBuildProgram, loaded, 0, NULL, NULL, NULL, NULL);
+    MUST(clBuildProgram, loaded, 0, NULL, "-w", NULL, NULL); // PoCL then names no types
     add_in_place("binary", loaded, ITEMS);
     free(cached);
 }
