@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/source.h"
 #include "os/os.h"
 
 // ---- Reading
@@ -30,19 +29,20 @@ static void add_folder_for(const case_reader *r, const char *path, text *out) {
     text_add_bytes(out, r->out->path, os_is_absolute(path) ? 0 : os_folder_length(r->out->path));
 }
 
+// All else stays as it was typed, since that is part of the case's hash.
 static void rebase_build_options(const case_reader *r, const char *typed, text *out) {
-    string_list folders = {0};
-    text path = {0};
-    split_build_options(typed, &folders, out);
-    for (size_t i = 0; i < folders.count; i++) {
-        text_clear(&path);
-        add_folder_for(r, folders.items[i], &path);
-        text_add(&path, folders.items[i]);
-        const char *const quote = strpbrk(path.bytes, " \t") ? "\"" : "";
-        text_printf(out, "%s-I%s%s%s", out->length > 0 ? " " : "", quote, path.bytes, quote);
+    const char *const quote =
+        strcspn(r->out->path, " \t") < os_folder_length(r->out->path) ? "\"" : "";
+    for (const char *at = typed; *at;) {
+        const bool is_folder = strncmp(at, "-I", 2) == 0 && (at == typed || strchr(" \t", at[-1]));
+        const size_t length = is_folder ? 2 + strspn(at + 2, " \t") : 1;
+        text_add_bytes(out, at, length);
+        at += length;
+        if (is_folder && *at && !os_is_absolute(at + (*at == '"'))) {
+            text_printf(out, "%s%.*s%s", quote, (int)os_folder_length(r->out->path), r->out->path,
+                        quote);
+        }
     }
-    text_free(&path);
-    string_list_free(&folders);
 }
 
 // Adds the value, with the file's folder ahead of each path in it.
@@ -148,7 +148,9 @@ static bool refuse_key(const case_reader *r, bool in_launch) {
                         : "there is no such key. A case takes version, launches,");
     const char *separator = " ";
     for (const case_key *key = CASE_KEYS; key->name; key++) {
-        if (key->in_launch == in_launch) {
+        const bool has_plural =
+            key->help && (key->field == FIELD_ARG || key->field == FIELD_BUFFER);
+        if (key->in_launch == in_launch && !has_plural) {
             text_printf(r->problem, "%s%s", separator, key->name);
             separator = ", ";
         }

@@ -221,6 +221,15 @@ static bool check_operand(case_maker *m, const operand *o) {
                     text_string(&m->why));
         return false;
     }
+    const setting *const first =
+        description_next(&c->said, (setting_slot){.field = FIELD_ARG}, NULL);
+    const bool is_replaced = first && first->is_option && !o->said->is_option;
+    const bool is_output = strncmp(o->form.typed, "out:", 4) == 0 ||
+                           strncmp(o->form.typed, "inout:", 6) == 0 ||
+                           strncmp(o->form.typed, "sum:", 4) == 0;
+    if (is_output && !o->in_tuned && !o->in_reference && !is_replaced) {
+        return refuse_setting(m, o->said, "no launch takes this output, so nothing would check it");
+    }
     if (c->reference.count > 0 && o->in_tuned != o->in_reference &&
         form_needs_reference(&o->form, &c->macros, c->files)) {
         return refuse_setting(

@@ -93,8 +93,8 @@ bool macros_add(macro_set *macros, const char *definition, macro_kind kind, text
         return false;
     }
     if (m->kind != kind) {
-        text_printf(problem, ". %s cannot be both a %s and a %s", m->name, MACRO_OPTIONS[m->kind],
-                    MACRO_OPTIONS[kind]);
+        text_clear(problem);
+        text_printf(problem, "a name that is not a %s already", MACRO_OPTIONS[m->kind]);
         return false;
     }
     const char *const list = definition[length] ? definition + length + 1 : "1";

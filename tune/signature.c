@@ -21,8 +21,16 @@ static uint64_t hash_as_written(uint64_t hash, const kernel_case *c, const char 
     text written = {0};
     for (const char *at = typed; *at; at++) {
         text_add_bytes(&written, at, 1);
-        const bool starts_path = *at == '@' || (*at == 'I' && at > typed && at[-1] == '-');
-        at += folder > 0 && starts_path && strncmp(at + 1, c->said.path, folder) == 0 ? folder : 0;
+        const size_t length = written.length;
+        const size_t blank = length > 2 && *at == ' ';
+        const bool starts_path =
+            *at == '@' ||
+            (length >= 2 + blank && strncmp(written.bytes + length - 2 - blank, "-I", 2) == 0);
+        const size_t quote = at[1] == '"';
+        if (folder > 0 && starts_path && strncmp(at + 1 + quote, c->said.path, folder) == 0 &&
+            (!quote || at[2 + folder] == '"')) {
+            at += folder + 2 * quote;
+        }
     }
     hash = hash_string(hash, text_string(&written));
     text_free(&written);

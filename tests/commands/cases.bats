@@ -54,6 +54,16 @@ refused() {
     contains "$(points detail in/case.json --buffer y=out:int:4)" "y+4096 is no part of a buffer of 16 bytes"
 }
 
+@test "a case is the same from any folder, and finds its headers" {
+    mkdir -p "a b/inc"
+    echo '#include "v.h"' >"a b/k.cl"
+    echo 'kernel void k(global int *x) { *x = 3; }' >"a b/inc/v.h"
+    echo '{"version": 1, "source": "k.cl", "kernel": "k", "build-options": "-I inc -w", "global": 1, "local": 1,
+        "args": ["out:int:1:3"]}' >"a b/case.json"
+    clsweep-kernel "a b" --samples 1 -q -o out.csv
+    same "$(cd "a b" && points params case.json)" "$(list params)"
+}
+
 @test "an option replaces the file's key, and the closing line of a search names one point" {
     same "$(points GROUP,PER "$ROOT/examples/total.json" -D PER=8 --variant sum_groups+sum_parts)" "64,8 256,8"
     same "$(points local,local.2 "$ROOT/examples/total.json" -D PER=8 -D GROUP=64 --local 2:8,16)" "auto, 64,8 64,16"
@@ -115,6 +125,8 @@ refused() {
     refused "$start, \"global\": 1, \"buffers\": {\"x\": \"in:quad:1\"}}" "buffers.x: in:quad:1: it takes"
     refused "$start, \"global\": 1, \"args\": [\"out:int:1\"], \"reference\": [{\"kernel\": \"doubled\", \"args\": [\"null\"]}]}" \
         "args[0]: only the tuned launches take this output"
+    refused "$start, \"global\": 1, \"buffers\": {\"y\": \"out:int:1:7\"}}" "buffers.y: no launch takes this output"
+    refused "$start, \"let\": {\"A\": 1}, \"define\": {\"A\": 1}}" "define.A takes a name that is not a --let already"
     refused "$start, \"launches\": [$(printf '{},%.0s' {1..256}){}]}" "launches: expected an array of 1 to 256"
 }
 
@@ -138,6 +150,7 @@ pick() {
         pick "" "--reference doubled" "--reference $USERS:invert --reference-global 4" "--against A=2" \
             "--reference doubled --reference-local 2 --reference-build-options -w"
         pick "" "--tolerance 1e-3 --abs-tolerance 0.5" "--tolerance bits --flops 1K" "--ops N --bytes-moved A --build-options -I."
+        ((RANDOM % 2)) || line+=(--build-options "-I inc -w")
         echo "seed $seed: ${line[*]}"
         clsweep-kernel "${line[@]}" --emit-case >case.json
         expected=$(points variant,bytes,params,detail "${line[@]}")
