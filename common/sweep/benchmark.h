@@ -1,5 +1,5 @@
 // A benchmark is a constant descriptor. It says what to measure; it never parses arguments, reads
-// a clock, prints or exits. docs/architecture.md walks through adding one.
+// a clock, prints or exits. docs/extending.md walks through adding one.
 #pragma once
 
 #include "cli/options.h"

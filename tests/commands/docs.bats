@@ -96,17 +96,37 @@ anchors() {
     done
 }
 
-@test "a benchmark added as the architecture page says takes three files" {
+# Configures a copy of the project, with the benchmark that the manual adds.
+copy_with_negate() {
     mkdir copy
     cp -r "$ROOT"/{CMakeLists.txt,README.md,bench,capture,case,cmake,common,docs,examples,kernels,plots,tools,tune} copy
-    page=$ROOT/docs/architecture.md
+    page=$ROOT/docs/extending.md
     blocks c "$page" | sed '/"summary\/answers.h"/,$d' >copy/bench/negate.c
     blocks opencl "$page" >copy/kernels/negate.cl
     blocks c "$page" | sed -n '/"summary\/answers.h"/,$p' >answers.c
     grep -q negate_answers answers.c
     cc -std=c11 -Werror -fsyntax-only -I copy/common answers.c
     sed -i "/^clsweep_suite/i $(blocks cmake "$page")" copy/bench/CMakeLists.txt
-    cmake -S copy -B copy/build -DCMAKE_BUILD_TYPE=None -DCLSWEEP_WERROR=ON >/dev/null
+    cmake -S copy -B copy/build -G Ninja -DCMAKE_BUILD_TYPE=None -DCLSWEEP_WERROR=ON >/dev/null
+}
+
+@test "the manual's benchmark compiles, and an include against the order of the folders does not" {
+    copy_with_negate
+    ninja -C copy/build "$PWD/copy/bench/negate.c^"
+    local entry file
+    for entry in bench/negate.c:tune/binding.h common/trace/trace.c:measure/trial.h case/case.c:opencl/api.h \
+        common/run/pass.c:case/case.h tools/best/best.c:plot/picture.h; do
+        file=$PWD/copy/${entry%:*}
+        [[ -n $(find copy -path "*/${entry#*:}") ]]
+        echo "#include \"${entry#*:}\"" >>"$file"
+        run -1 ninja -C copy/build "$file^"
+        contains "$output" "${entry#*:}: No such file"
+    done
+}
+
+@test "a benchmark added as the manual says takes three files" {
+    exhaustive || skip "it builds everything again"
+    copy_with_negate
     cmake --build copy/build -j 2 >/dev/null
     copy/build/bin/clsweep run negate --size 1M -q >out.csv
     same "$(distinct out.csv benchmark) $(distinct out.csv status) $(distinct out.csv unit)" "negate ok GOP/s"

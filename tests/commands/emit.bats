@@ -125,7 +125,7 @@ every_variant() {
     calls=$(wc -l <faults/fired)
     ((calls > 50))
     for nth in $(seq "$calls" -"$(exhaustive && echo 1 || echo 23)" 1); do
-        fails_under "fail nth=$nth" ""
+        fails_under "fail nth=$nth" FAILED
     done
 }
 

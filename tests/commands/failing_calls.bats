@@ -25,6 +25,8 @@ judge_run() {
     "0 ok :clGetEventProfilingInfo") [[ $(list clock) == event ]] || contains "$(list notes)" bad-event-clock ;;
     # The clock's test does without its buffer, and the row then goes by the host's clock.
     "0 ok :clCreateBuffer") contains "$(<stderr)" "too little free memory to check" && same "$(list clock)" host ;;
+    # The digest's kernels, whose work the host then does.
+    "0 ok :clBuildProgram") same "$(list bytes)" 262144 ;;
     "0 ok :clGetPlatformInfo") contains "$(<stderr)" "of a platform: $call failed" ;;
     "0 ok :"*) contains "$(<stderr)" "while closing the device, $call failed" ;;
     *) same "exit status $1: $found" "an error row that names $call" ;;
