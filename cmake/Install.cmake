@@ -9,7 +9,7 @@ install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 # With what the pages link to, and the files that their examples read.
 install(DIRECTORY docs examples results DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES tests/README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/tests")
-install(FILES plots/summary.svg plots/devices.svg DESTINATION "${CMAKE_INSTALL_DOCDIR}/plots")
+install(FILES plots/summary.svg DESTINATION "${CMAKE_INSTALL_DOCDIR}/plots")
 
 # The programs write their own manuals, so they must be able to run here.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -6,6 +6,7 @@
 // a scalar load, whose cache is not that of ordinary loads.
 #define OWN_OFFSET ((uint)get_local_id(0))
 
+#if CHASES
 // The first word of each line holds the position of the next line's, so no load can start before
 // the one before it has ended.
 kernel void clsweep_latency(global const uint *lines, global uint *end, const uint loads,
@@ -20,7 +21,9 @@ kernel void clsweep_latency(global const uint *lines, global uint *end, const ui
     }
     *BODY(end) = at;
 }
+#endif
 
+#if WALKS
 // The set starts at line `origin`. This goes through it block by block, and through each block in
 // random order. The next line is worked out, but which word of it to load is what the last load
 // gave. Blocks are powers of two, and long, since a prefetcher would guess the rest of a short one.
@@ -44,6 +47,7 @@ kernel void clsweep_walk(global const uint *lines, global uint *end, const uint 
     }
     *BODY(end) = sum;
 }
+#endif
 
 // Leaves the caches as `steps` steps from line `first` would, in a fraction of the time: one group
 // reads the lines in the same order, but works their positions out instead of waiting for them.

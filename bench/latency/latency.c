@@ -121,6 +121,10 @@ static void plan_point(plan *out) {
 static void source(const plan *planned, text *out) {
     text_printf(out, "#define CYCLE_FACTOR %uU\n#define CYCLE_ADDEND %uU\n", CYCLE_FACTOR,
                 CYCLE_ADDEND);
+    // The variants share one program, to compile it once. A reader gets only the point's kernel.
+    text_printf(out, "#define CHASES %d\n#define WALKS %d\n",
+                !planned->for_reading || planned->p.variant == CHASE,
+                !planned->for_reading || planned->p.variant == LEVELS);
     walk_add_macros(planned->device, out);
     plain_kernel(out, latency_cl, planned);
 }

@@ -48,6 +48,7 @@ load common
 }
 
 @test "stores are right beyond 4 GiB" {
+    exhaustive || skip "it fills and checks that much memory"
     run clsweep-memset --variant interleaved --size 4100M --width 16 --unroll 4 --local 64 --data random \
         --samples 1 -q --columns status,detail --no-header
     if [[ $output == skipped,*needs* ]]; then

@@ -16,12 +16,14 @@ turns_wrong() {
 }
 
 # catches [RULES;] CONDITIONS DETAIL COMMAND...: the command that the conditions pick is dropped,
-# is shortened, and stops working part-way through sampling.
+# is shortened, and stops working part-way through sampling. The short form takes these in turn.
 catches() {
-    local before=${1%"${1##*;}"} conditions=${1##*;}
-    turns_wrong "$before drop $conditions" "${@:2}"
-    turns_wrong "$before shorten $conditions" "${@:2}"
-    turns_wrong "$before drop from=4 $conditions" "${@:2}"
+    local before=${1%"${1##*;}"} conditions=${1##*;} action
+    local actions=(drop shorten "drop from=4")
+    exhaustive || actions=("${actions[(BATS_TEST_NUMBER + ++catches_so_far) % 3]}")
+    for action in "${actions[@]}"; do
+        turns_wrong "$before $action $conditions" "${@:2}"
+    done
 }
 
 OUTPUT="the output is wrong from offset"
@@ -161,7 +163,7 @@ READS="on=ReadBuffer size=$BYTES"
 }
 
 @test "one flipped bit is found, in the first byte or the last" {
-    for at in 0 $((BYTES - 1)); do
+    for at in $(exhaustive && echo 0) $((BYTES - 1)); do
         local here="wrong from offset $at:" in_buffer=$((at + 4096))
         turns_wrong "flip=$at on=FillBuffer" "$here" "${FILL[@]}"
         turns_wrong "flip=$in_buffer on=Kernel" "$here" "${MEMSET[@]}"

@@ -53,10 +53,14 @@ extern test_clock *own_clock;
 #define TAKES_4(A, B, C, D) A a, B b, C c, D d
 #define TAKES_5(A, B, C, D, E) A a, B b, C c, D d, E e
 #define TAKES_6(A, B, C, D, E, F) A a, B b, C c, D d, E e, F f
+#define TAKES_8(A, B, C, D, E, F, G, H) A a, B b, C c, D d, E e, F f, G g, H h
+#define TAKES_9(A, B, C, D, E, F, G, H, I) TAKES_8(A, B, C, D, E, F, G, H), I i
 #define PASSES_1 a
 #define PASSES_2 a, b
 #define PASSES_3 a, b, c
 #define PASSES_4 a, b, c, d
 #define PASSES_5 a, b, c, d, e
 #define PASSES_6 a, b, c, d, e, f
+#define PASSES_8 PASSES_6, g, h
+#define PASSES_9 PASSES_8, i
 #define WAIT_LIST cl_uint waits, const cl_event *wait_list, cl_event *event
