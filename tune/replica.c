@@ -227,6 +227,18 @@ static const char *spell_as_before(const binding *b, trace *record, size_t index
     return spell_pattern(&record->spelled, &before, bytes);
 }
 
+static void check_inputs(const binding *b, trace *record) {
+    for (size_t i = 0; i < b->count; i++) {
+        if (b->slots[i].inner && b->slots[i].is.role == ROLE_IN) {
+            filled data = binding_input(b, i);
+            data.record = record;
+            const pattern input = filled_pattern(&data);
+            trace_check(record, traced_region(whole(b->slots[i].memory)), &input,
+                        b->slots[i].is.title);
+        }
+    }
+}
+
 void replica_check(const replica *self, trial *t) {
     trace *const record = scope_trace(&t->cl);
     const binding *const b = &self->bound;
@@ -260,4 +272,5 @@ void replica_check(const replica *self, trial *t) {
                           "outputs\\n\", run), wrong = 1;");
     }
     set_or_check_guards(b, record, true);
+    check_inputs(b, record);
 }

@@ -59,6 +59,10 @@ scaled() {
     run -1 clsweep-kernel k.cl --kernel spoils,blends,flags --global 4K --local 64 --arg in:float:4K --arg out:float:4K -o out.csv
     same "$(distinct out.csv status) $(list failure | cut -d' ' -f1,2)" "wrong input-changed unset"
     contains "$(column out.csv detail | sed -n 2p)" "reads out:float:4K before anything is written there"
+    bash -c "$(column out.csv command | head -n 1) --emit-c" >program.c
+    cc -o program program.c -lOpenCL
+    run -1 ./program
+    contains "$output" "in:float:4K is wrong"
 }
 
 @test "a reference is built without the options that relax arithmetic" {
