@@ -41,11 +41,10 @@ const case_key CASE_KEYS[] = {
      .field = FIELD_LOCAL,
      .form = TAKES_LIST,
      .value_name = "LIST",
-     .help =
-         "Work-group shapes: 16x16, 8..64x4, '{TX}x{TY}'. `auto` lets the driver choose, `all` is "
-         "every "
-         "shape of powers of two that fits, and `divisors` every one that divides the global size. "
-         "Default: auto,all. Of several launches, 2:LIST is for the second."},
+     .help = "Work-group shapes: 16x16, 8..64x4, '{TX}x{TY}'. `auto` lets the driver choose, `all` "
+             "is every shape of powers of two that fits, and `divisors` every one that divides the "
+             "global size. "
+             "Default: auto,all. Of several launches, 2:LIST is for the second."},
     {.name = "round-up",
      .field = FIELD_ROUND_UP,
      .form = TAKES_FLAG,
