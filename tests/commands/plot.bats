@@ -69,8 +69,8 @@ square-break-even.svg fill-patterns.svg memset-blocked-constant-heat.svg"
     same "$(find . -name '*.svg' | wc -l)" 8
     run -0 words summary.svg
     same "$(grep -c ' GB/s$' <<<"$output")" 12
-    same "$(grep ' GB/s$' <<<"$output" | sed -n '1p; 2p' | xargs)" "5.00 GB/s 101 GB/s"
-    (($(grep ' GB/s$' <<<"$output" | sed -n '$s/ .*//p') > 190))
+    # 200 and 201 are either side of the median.
+    [[ $(grep ' GB/s$' <<<"$output" | sed -n '1p; 2p; $p' | xargs) == "5.00 GB/s 101 GB/s 20"[01]" GB/s" ]]
 }
 
 @test "a curve of very many sizes stays small, and keeps a dip of one size" {

@@ -1,7 +1,7 @@
 #include "plot/kinds.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "dataset/point.h"
 #include "survey/survey.h"
@@ -30,7 +30,27 @@ static selection select_groups(const comparison *c, const size_t *groups, size_t
     return s;
 }
 
-// All in their own order, or the worst of a fleet and one from its middle to set them against.
+// The one whose figures are nearest to their medians.
+static size_t most_typical(const comparison *c, const size_t *groups, size_t count) {
+    size_t nearest = groups[0];
+    double least = INFINITY;
+    for (const size_t *g = groups; WITHIN(g, groups, count); g++) {
+        double sum = 0;
+        size_t ratios = 0;
+        for (const line *l = c->lines; WITHIN(l, c->lines, c->line_count); l++) {
+            const double ratio = l->entries[*g].ratio;
+            sum += ratio > 0 ? fabs(log(ratio)) : 0;
+            ratios += ratio > 0;
+        }
+        if (ratios > 0 && c->groups[*g].missing == 0 && sum / (double)ratios < least) {
+            least = sum / (double)ratios;
+            nearest = *g;
+        }
+    }
+    return nearest;
+}
+
+// All in their own order, or the worst of a fleet and a typical one to set them against.
 // Fills `groups`, which has room for all, and returns how many devices there are.
 static size_t choose_devices(const comparison *c, size_t *groups) {
     size_t count = 0;
@@ -44,7 +64,8 @@ static size_t choose_devices(const comparison *c, size_t *groups) {
         taken += !c->groups[g].is_host;
     }
     if (is_fleet) {
-        groups[MOST_DEVICES_IN_A_PICTURE - 1] = groups[MAX(count / 2, MOST_DEVICES_IN_A_PICTURE)];
+        const size_t last = MOST_DEVICES_IN_A_PICTURE - 1;
+        groups[last] = most_typical(c, groups + last, count - last);
     }
     return count;
 }
@@ -53,9 +74,10 @@ static void add_subtitle(text *out, const lineup *shown, size_t device_count) {
     if (device_count == 1) {
         text_add(out, shown->items->title);
     } else if (shown->count < device_count) {
-        text_printf(out,
-                    "Of %zu devices, the %zu furthest behind the median, and last a typical one",
-                    device_count, shown->count - 1);
+        text_printf(
+            out,
+            "Of %zu devices, the %zu furthest behind the median, and then the one nearest to it",
+            device_count, shown->count - 1);
     }
 }
 

@@ -201,7 +201,8 @@ static void add_heat_map(gallery *pictures, const subject *s, grid *g, const ans
     picture *const p = gallery_open(pictures, kind.bytes, 0, heat_gp, title.bytes);
     const bool says_little = !declared->is_tuned || g->across.count * g->up.count < FEW_CELLS;
     p->is_minor = (p->panel_count == 0 || p->is_minor) && says_little && !has_failure(g->points);
-    p->is_broad |= g->across.count > MOST_NARROW_COLUMNS;
+    const bool has_long_words = g->top.value / g->scale >= 1e4 || strchr(g->up.steps[0].label, 'x');
+    p->is_broad |= g->across.count > MOST_NARROW_COLUMNS - (has_long_words ? 2U : 0U);
     picture_panel(p, s->heading, text_string(&note), MAX(60 + 24 * (int)cells_along(&g->up), 200));
     if (g->scale > 1) {
         picture_number(p, "axis_text",
