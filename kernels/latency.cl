@@ -51,10 +51,9 @@ kernel void clsweep_walk(global const uint *lines, global uint *end, const uint 
 
 // Leaves the caches as `steps` steps from line `first` would, in a fraction of the time: one group
 // reads the lines in the same order, but works their positions out instead of waiting for them.
-kernel void clsweep_lap(global const uint *lines, global uint *sums, const uint origin,
-                        const uint line_count, const uint line_words, const uint last,
-                        const uint step_factor, const uint step_addend, const uint first,
-                        const uint steps) {
+kernel void clsweep_lap(global const uint *lines, global uint *sums, const uint8 lap) {
+    const uint origin = lap.s0, line_count = lap.s1, line_words = lap.s2, last = lap.s3;
+    const uint step_factor = lap.s4, step_addend = lap.s5, first = lap.s6, steps = lap.s7;
     global const uint *const set = BODY(lines) + origin * line_words;
     uint line = 0, factor = 1, addend = 0, sum = 0;
     for (uint i = 0; i < get_local_size(0); i++) {

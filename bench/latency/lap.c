@@ -35,9 +35,7 @@ void lap_run(trial *t, const kernel *lap, line_order order) {
                                    first,
                                    steps};
         kernel piece = *lap;
-        for (size_t i = 0; i < COUNT_OF(values); i++) {
-            kernel_add_value(&t->cl, &piece, &values[i], sizeof values[i]);
-        }
+        kernel_add_value(&t->cl, &piece, values, sizeof values);
         cl_event ended = NULL;
         kernel_launch(&t->cl, &piece, &ended);
         scope_await(&t->cl, &ended);
