@@ -28,6 +28,7 @@ anchors() {
         folder=${folder%.md}
         mkdir -p "$folder"
         cp -r "$ROOT"/{examples,results} "$folder"
+        cp "$ROOT/results/pocl-3.1.csv" "$folder/quick.csv" # in place of the quick suite
         ln -s "$BUILD" "$folder/build-test"
         echo "running $page"
         (cd "$folder" && HOME=$PWD bash -e -o pipefail <(blocks sh "$page") </dev/null >log 2>&1) || {
@@ -44,19 +45,18 @@ anchors() {
     same "$(cd compare && clsweep compare node*.csv --baseline median --columns host --no-header | sed -n 1p)" node3
     contains "$(ls kernel/outputs)" wrong
     contains "$(cat bug-reports/bug.md)" "program fails too: 10 of 10 runs were wrong"
+    contains "$(cat ../README/log)" "Passed: 0 of"
     contains "$(cat ../tests/README/log)" $'8192,wrong\n16384,crash\n32768,ok'
 }
 
 @test "every block is run, is marked as not run, or holds no command" {
-    prints_nothing awk -v mark="# Not run by the docs' tests" '
+    prints_nothing awk '
         function complain(what) { print FILENAME ":" FNR ": " what }
         /^ *```/ {
             if (!language && $0 !~ /^```(sh|console|text|c|opencl|cmake)$/) complain("an unknown or indented block")
+            if ($0 == "```console" && previous !~ /^<!-- not run: .+ -->$/) complain("no mark")
             language = language ? "" : $0
-            first = FNR + 1
-            next
         }
-        language == "```console" && FNR == first && index($0, mark) != 1 { complain("no mark") }
         language == "```text" && /^\$ / { complain("a command among output") }
         !language && previous == "" && /^    / { complain("an indented block") }
         { previous = $0 }' "${PAGES[@]}"
