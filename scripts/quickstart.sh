@@ -9,5 +9,5 @@ source scripts/packages.bash
 install_missing gnuplot-nox
 cmake -S . -B build >/dev/null
 cmake --build build -j "$(nproc)" >/dev/null
-build/bin/clsweep run --quick --format table -o quick.csv "$@"
+build/bin/clsweep run --quick -o quick.csv "$@"
 echo "The programs are in build/bin. Next: build/bin/clsweep --help" >&2

@@ -11,6 +11,14 @@ blocks() {
     awk -v opening="\`\`\`$1" '/^```/ { inside = $0 == opening; next } inside' "$2"
 }
 
+# examples FILE: its sh blocks as one script, in which a block that is marked so must exit with 1.
+examples() {
+    awk '/^```/ && inside { inside = 0; if (fails) print "} && exit 1; [ $? -eq 1 ]" }
+        inside
+        $0 == "```sh" { inside = 1; fails = previous == "<!-- exits with 1 -->"; if (fails) print "{" }
+        { previous = $0 }' "$1"
+}
+
 # prose FILE: what is in no block.
 prose() {
     awk '/^ *```/ { inside = !inside; next } !inside' "$1"
@@ -31,7 +39,7 @@ anchors() {
         cp "$ROOT/results/pocl-3.1.csv" "$folder/quick.csv" # in place of the quick suite
         ln -s "$BUILD" "$folder/build-test"
         echo "running $page"
-        (cd "$folder" && HOME=$PWD bash -e -o pipefail <(blocks sh "$page") </dev/null >log 2>&1) || {
+        (cd "$folder" && HOME=$PWD bash -e -o pipefail <(examples "$page") </dev/null >log 2>&1) || {
             tail -n 20 "$folder/log"
             false
         }
