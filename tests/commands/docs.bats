@@ -31,12 +31,12 @@ anchors() {
 
 @test "every page's examples run" {
     export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} # kernels that other tests have compiled
+    clsweep merge "$ROOT/results/pocl-3.1.csv" --where benchmark=compute,stream -o quick.csv # as if from the quick suite
     for page in "${PAGES[@]}"; do
         folder=${page#"$ROOT/"}
         folder=${folder%.md}
         mkdir -p "$folder"
-        cp -r "$ROOT"/{examples,results} "$folder"
-        cp "$ROOT/results/pocl-3.1.csv" "$folder/quick.csv" # in place of the quick suite
+        cp -r "$ROOT"/{examples,results} quick.csv "$folder"
         ln -s "$BUILD" "$folder/build-test"
         echo "running $page"
         (cd "$folder" && HOME=$PWD bash -e -o pipefail <(examples "$page") </dev/null >log 2>&1) || {
@@ -55,6 +55,14 @@ anchors() {
     contains "$(cat bug-reports/bug.md)" "program fails too: 10 of 10 runs were wrong"
     contains "$(cat ../README/log)" "Passed: 0 of"
     contains "$(cat ../tests/README/log)" $'8192,wrong\n16384,crash\n32768,ok'
+}
+
+@test "the reduction and the convolution among the examples run" {
+    exhaustive || skip "each takes several builds"
+    clsweep kernel "$ROOT/examples/reduce.json" --problem N=100000 -D PER=16 --local 96 --samples 1 -q -o out.csv
+    clsweep kernel "$ROOT/examples/convolve.json" --let WIDTH=160 --let HEIGHT=90 --problem RADIUS=1 -D ROWS=4 \
+        --local 16x4 --samples 1 -q -o out.csv
+    same "$(distinct out.csv status) $(distinct out.csv variant)" "ok atomic plain strips tree"
 }
 
 @test "every block is run, is marked as not run, or holds no command" {
