@@ -12,7 +12,7 @@ typedef struct {
     cell value;
 } property;
 
-enum { PROPERTY_COUNT = 21 };
+enum { PROPERTY_COUNT = 22 };
 
 static void describe(const device_info *d, property out[PROPERTY_COUNT]) {
     const char *const svm = d->traits & TRAIT_SVM_FINE     ? "fine"
@@ -40,6 +40,7 @@ static void describe(const device_info *d, property out[PROPERTY_COUNT]) {
         {"opencl", NULL, text_cell(d->opencl)},
         {"model", NULL, text_cell(d->model)},
         {"device_part", NULL, count_cell(CELL_COUNT, d->part)},
+        {"platform_device", NULL, count_cell(CELL_COUNT, d->slot)}, // its place on its platform
     };
     memcpy(out, all, sizeof all);
 }

@@ -1,9 +1,13 @@
 // out[i] = in[i] * in[i] on the host and on the device: from what size does the device pay off?
+#include <string.h>
+
 #include "measure/trial.h"
 
 extern const char square_cl[];
 
 enum { HOST_SERIAL, HOST_THREADS, DEVICE, ROUND_TRIP, SEED = 1 };
+
+enum { THREADS_PIECE = 4096 }; // floats
 
 typedef struct {
     buffer *host_in, *host_out, *device_in, *device_out;
@@ -87,10 +91,21 @@ static void run_threads(trial *t, void *state) {
     const float *const in = (float *)buffer_memory(s->host_in);
     float *const out = (float *)buffer_memory(s->host_out);
     const int64_t count = t->p->size / 4;
-    const int64_t piece = 4096;
-    PARALLEL_FOR(if (count > piece))
-    for (int64_t at = 0; at < count; at += piece) {
-        square_floats(in + at, out + at, MIN(piece, count - at));
+    PARALLEL_FOR(if (count > THREADS_PIECE))
+    for (int64_t at = 0; at < count; at += THREADS_PIECE) {
+        square_floats(in + at, out + at, MIN(THREADS_PIECE, count - at));
+    }
+}
+
+// One thread checks and poisons a small output, which takes it out of the others' caches and made
+// them six times slower. So each writes the poison over its own pieces again.
+static void hand_back_pieces(trial *t, void *state) {
+    const square_state *const s = state;
+    float *const out = (float *)buffer_memory(s->host_out);
+    const int64_t count = t->p->size < WORTH_THREADS_BYTES ? t->p->size / 4 : 0;
+    PARALLEL_FOR(if (count > THREADS_PIECE))
+    for (int64_t at = 0; at < count; at += THREADS_PIECE) {
+        memset(out + at, t->outputs.items->poison, 4 * (size_t)MIN(THREADS_PIECE, count - at));
     }
 }
 
@@ -128,7 +143,8 @@ static void run_round_trip(trial *t, void *state) {
 
 static const variant VARIANTS[] = {
     [HOST_SERIAL] = {"host-serial", HAS(AXIS_SIZE), setup_host, run_serial, .on_host = true},
-    [HOST_THREADS] = {"host-threads", HAS(AXIS_SIZE), setup_host, run_threads, .on_host = true},
+    [HOST_THREADS] = {"host-threads", HAS(AXIS_SIZE), setup_host, run_threads, hand_back_pieces,
+                      .on_host = true},
     [DEVICE] = {"device", KERNEL_AXES | HAS(AXIS_STORE), setup_kernel, trial_launch},
     [ROUND_TRIP] = {"round-trip", KERNEL_AXES, setup_round_trip, run_round_trip},
     {0},

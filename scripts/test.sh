@@ -24,9 +24,9 @@ build() {
     cmake --build "$1" -j "$jobs" >"$1/build.log" || { grep -v '^\[' "$1/build.log" && false; }
 }
 
-# Many tests wait for a timeout, so more of them run at once than there are processors.
+# Tests wait for their programs now and then, so one more runs than there are processors.
 run_tests() {
-    (cd "$1" && ctest -j $((jobs + 3)) --output-on-failure "${@:2}" | grep -v '^ *Start ')
+    (cd "$1" && ctest -j $((jobs + 1)) --output-on-failure "${@:2}" | grep -v '^ *Start ')
 }
 
 # tidy BUILD_FOLDER [OPTION...] <FILES. The analyzer spends most of its time on the last of a

@@ -5,7 +5,7 @@
 
 #include "patterns/pattern.h"
 
-enum { BLOCK_BYTES = 4096, WORTH_THREADS_BYTES = 1 << 21 };
+enum { BLOCK_BYTES = 4096 };
 
 static int fraction_bits(const scalar_type *type) {
     return type->bytes == 2 ? 10 : type->bytes == 4 ? 23 : 52;

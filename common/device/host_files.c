@@ -14,7 +14,7 @@ void add_host_file(text *out, const char *name, const char *ending) {
 
 void add_device_file(text *out, const device_info *device, const char *ending) {
     char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, hash_string((uint64_t)device->part, device->name));
+    snprintf(hash, sizeof hash, "%016" PRIx64, hash_string(device->slot, device->name));
     // Every CPU runtime uses the same cores.
     add_host_file(out,
                   device_is_processor(device) ? "cpu"

@@ -8,8 +8,6 @@
 #endif
 
 #define BLOCK_BYTES ((int64_t)PATTERN_BLOCK_WORDS * 4)
-// On a busy machine, waking the threads can take milliseconds.
-#define WORTH_THREADS_BYTES (2 * MIB)
 
 static void generate_cycle(const pattern *self, uint64_t first, size_t count, uint32_t *out) {
     size_t done = MIN(count, COUNT_OF(self->cycle));

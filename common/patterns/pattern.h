@@ -21,6 +21,9 @@
 #define PARALLEL_FOR(clauses)
 #endif
 
+// On a busy machine, waking the threads can take milliseconds.
+#define WORTH_THREADS_BYTES (2 * MIB)
+
 enum { PATTERN_CYCLE_BYTES = 128, PATTERN_BLOCK_WORDS = 4096 };
 
 typedef struct pattern pattern;

@@ -89,7 +89,7 @@ bool find_device(device_info *out, const result *row, const char *wish) {
         program.bytes,
         "--format=csv",
         "--no-header",
-        "--columns=device_index,device,driver,device_bus,device_type,device_part",
+        "--columns=device_index,device,driver,device_bus,device_type,platform_device",
         wish ? "-d" : NULL,
         wish,
         NULL};
@@ -109,7 +109,7 @@ bool find_device(device_info *out, const result *row, const char *wish) {
                                  .type = strcmp(r->fields[4], DEVICE_TYPE_NAMES[DEVICE_CPU]) == 0
                                              ? DEVICE_CPU
                                              : DEVICE_OTHER,
-                                 .part = strtoll(r->fields[5], NULL, 10)};
+                                 .slot = (uint32_t)strtoll(r->fields[5], NULL, 10)};
             copy_line(out->name, sizeof out->name, name);
             copy_line(out->bus, sizeof out->bus, r->fields[3]);
         }
