@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 get_property(programs GLOBAL PROPERTY CLSWEEP_PROGRAMS)
 list(TRANSFORM programs PREPEND clsweep-)
 install(TARGETS clsweep ${programs} RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
-install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 # With what the pages link to, and the files that their examples read.
 install(DIRECTORY docs examples results DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES tests/README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/tests")

@@ -31,7 +31,7 @@ offered() (
     cd "$PREFIX/share/doc/clsweep"
     run -0 "$PREFIX/bin/clsweep" summary results/nvidia-h200.csv
     contains "$output" memory-read
-    ls docs/measure.md examples/saxpy.cl tests/README.md plots/summary.svg
+    ls CHANGELOG.md docs/measure.md examples/{saxpy.cl,failure.csv} tests/README.md plots/summary.svg
 }
 
 @test "every program has a help that opens with examples, and a clean manual page" {
