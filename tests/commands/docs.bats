@@ -126,16 +126,23 @@ copy_with_negate() {
     cmake -S copy -B copy/build -G Ninja -DCMAKE_BUILD_TYPE=None -DCLSWEEP_WERROR=ON >/dev/null
 }
 
+# compiles FILE: with the options that the copy's build gives it, and without what it links.
+compiles() {
+    local command
+    command=$(ninja -C copy/build -t commands -s "$1^")
+    eval "${command%% -MD *} -fsyntax-only \"\$1\""
+}
+
 @test "the manual's benchmark compiles, and an include against the order of the folders does not" {
     copy_with_negate
-    ninja -C copy/build "$PWD/copy/bench/negate.c^"
+    compiles "$PWD/copy/bench/negate.c"
     local entry file
     for entry in bench/negate.c:tune/binding.h common/trace/trace.c:measure/trial.h case/case.c:opencl/api.h \
         common/run/pass.c:case/case.h tools/best/best.c:plot/picture.h; do
         file=$PWD/copy/${entry%:*}
         [[ -n $(find copy -path "*/${entry#*:}") ]]
         echo "#include \"${entry#*:}\"" >>"$file"
-        run -1 ninja -C copy/build "$file^"
+        run -1 compiles "$file"
         contains "$output" "${entry#*:}: No such file"
     done
 }
