@@ -357,6 +357,11 @@ void settings_parse(settings *out, const benchmark *const *available, int argc, 
 }
 
 void settings_free(settings *s) {
+    if (s->spare) {
+        link_stop(&(worker_link){
+            .timeout_ns = s->timeout_ns, .process = s->spare->process, .words = s->spare->words});
+        free(s->spare);
+    }
     request_free(&s->request);
     given_row_free(&s->row);
     string_list_free(&s->devices);
@@ -405,7 +410,8 @@ device_list settings_devices(settings *s, const string_list *environment) {
             return just_that;
         }
     }
-    const worker_link link = settings_link(s, environment);
+    worker_link link = settings_link(s, environment);
+    link.spare = environment ? NULL : s->spare;
     const char *const wish = device_wish_in(link.launch.environment);
     string_list by_default = {0};
     string_list_add(&by_default, wish ? wish : "");

@@ -26,8 +26,9 @@ typedef struct {
     // Of a search. Its `repeats` is 1, and --repeat counts for its leaders.
     int64_t max_points, max_time_ns, seed, leader_repeats;
 
-    FILE *results;    // standard output, once the harness has taken it
-    char **arguments; // of the program, which its workers get too
+    FILE *results;       // standard output, once the harness has taken it
+    spare_worker *spare; // optional and owned; for the first pass over a device
+    char **arguments;    // of the program, which its workers get too
 } settings;
 
 settings settings_defaults(char **argv);

@@ -17,6 +17,7 @@ void harness_start(settings *s, const benchmark *const *available, int argc, cha
     if (is_worker) {
         worker_process_serve(s->benchmarks);
     }
+    s->spare = allocate(1, sizeof *s->spare);
     s->results = os_take_stdout();
     if (!s->results) {
         die(EXIT_UNAVAILABLE, "standard output is closed");

@@ -48,6 +48,7 @@ void builders_open(builders *b, const settings *s, const worker_link *model) {
         worker_link *const link = &b->items[i].link;
         *link = *model;
         link->launch.environment = &b->environment;
+        link->spare = NULL;
         link->work.most_kept_bytes = on_processor ? 0 : MOST_KEPT_BYTES;
     }
 }

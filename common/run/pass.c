@@ -127,6 +127,8 @@ void pass_open(pass *p, supervisor *all, job *j, pass_terms terms) {
     *p = (pass){.all = all, .job = j, .terms = terms};
     p->link = settings_link(all->settings, terms.environment);
     p->link.work.device = j->device;
+    p->link.spare =
+        terms.environment || j->device.type == DEVICE_HOST ? NULL : all->settings->spare;
     p->link.fits = &j->fits;
     p->link.on_progress = show_progress;
     p->link.on_lines = show_lines;

@@ -124,6 +124,15 @@ void link_listen(worker_link *link, int64_t patience_ns, int64_t sharing) {
 // A worker that dies meanwhile shows in the wait for its answer.
 static void start_worker(worker_link *link) {
     last_words_close(link->words);
+    spare_worker *const spare = link->spare;
+    if (spare && spare->process.id != 0 && !os_has_ended(&spare->process)) {
+        link->process = spare->process;
+        link->words = spare->words;
+        *spare = (spare_worker){0};
+        os_send(link->process.channel, &(request){.kind = REQUEST_ASSIGN}, sizeof(request));
+        os_send(link->process.channel, &link->work, sizeof link->work);
+        return;
+    }
     link->words = last_words_open(&link->work.last_words);
     if (!os_start(&link->process, &link->launch)) {
         die(EXIT_UNAVAILABLE, "cannot start a worker process: %s", strerror(errno));
@@ -227,6 +236,11 @@ device_list link_list_devices(worker_link link) {
     outcome answer;
     if (!link_ask(&link, &(request){.kind = REQUEST_LIST}, &answer)) {
         os_die_of_signal(os_caught_signal());
+    }
+    if (link.spare && link.devices.count == 1 && !had_problem) {
+        *link.spare = (spare_worker){.process = link.process, .words = link.words};
+        link.process = (os_process){0};
+        link.words = NULL;
     }
     link_stop(&link);
     if (answer.status != STATUS_OK) {

@@ -7,6 +7,13 @@
 #include "worker/last_words.h"
 #include "worker/worker.h"
 
+// The worker that listed the devices, which has loaded their driver and so can spare the first
+// point a fifth of a short run's time. Starts as {0}, which holds none.
+typedef struct {
+    os_process process;
+    last_words *words;
+} spare_worker;
+
 // Set the first group of members; the rest start as 0.
 typedef struct {
     assignment work;
@@ -14,6 +21,7 @@ typedef struct {
     const text *keepsake;
     fit_table *fits; // of the device; unused for listing
     os_launch launch;
+    spare_worker *spare; // optional; taken in place of starting a worker
     int64_t timeout_ns;
     bool in_process;
     void (*on_progress)(void *context, phase now);      // optional; also several times a second
@@ -53,5 +61,6 @@ void link_dismiss(worker_link *link);
 void link_stop(worker_link *link);
 
 // Every device, as a worker of its own lists them. Ends the program when there is none, or when a
-// driver crashes or hangs.
+// driver crashes or hangs. If there is just one, and so no other driver to get in its way, the
+// worker becomes the link's spare.
 device_list link_list_devices(worker_link link);

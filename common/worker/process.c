@@ -40,7 +40,11 @@ _Noreturn void worker_process_serve(const benchmark *const *benchmarks) {
     last_words_keep(work.last_words);
     worker *const w = worker_open(&work, benchmarks, send_message, NULL);
     for (request r; receive(&r, sizeof r) && r.kind != REQUEST_END;) {
-        worker_serve(w, &r);
+        if (r.kind != REQUEST_ASSIGN) {
+            worker_serve(w, &r);
+        } else if (!receive(&work, sizeof work)) {
+            break;
+        }
     }
     worker_close(w);
     exit(EXIT_SUCCESS);

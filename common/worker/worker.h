@@ -23,7 +23,9 @@ typedef enum {
     // For builders; see measure/preparation.h. Answered by MESSAGE_DONE, or by a failure.
     REQUEST_BUILD,
     REQUEST_REHEARSE,
-    REQUEST_END, // of a worker process: not answered
+    // Of a worker process, and not answered.
+    REQUEST_ASSIGN, // another assignment follows, with no keepsake
+    REQUEST_END,
 } request_kind;
 
 typedef struct {
