@@ -74,8 +74,14 @@ uint64_t scalar_extended(const scalar_type *type, uint64_t bits) {
     return negative ? bits | ~all_bits(type) : bits & all_bits(type);
 }
 
+// The header's function shifts a set sign bit past the range of an int.
+static float half_to_float(cl_half bits) {
+    const float magnitude = cl_half_to_float(bits & 0x7fff);
+    return bits & 0x8000 ? -magnitude : magnitude;
+}
+
 double scalar_to_real(const scalar_type *type, uint64_t bits) {
-    return type->bytes == 2   ? cl_half_to_float((cl_half)bits)
+    return type->bytes == 2   ? half_to_float((cl_half)bits)
            : type->bytes == 4 ? (scalar){.u32 = (uint32_t)bits}.f32
                               : (scalar){.u64 = bits}.f64;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Fails the Nth OpenCL call of a small run, for every N in the exhaustive stage. Otherwise it is
-# every seventeenth N, from a start that differs from test to test.
+# every 23rd N, from a start that differs from test to test.
 
 load common
 load faults
@@ -52,7 +52,7 @@ every_call_under() {
     if exhaustive; then
         each_call 1 1 "$@"
     else
-        each_call $((BATS_TEST_NUMBER % 17 + 1)) 17 "$@"
+        each_call $((BATS_TEST_NUMBER % 23 + 1)) 23 "$@"
     fi
 }
 

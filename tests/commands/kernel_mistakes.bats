@@ -81,7 +81,7 @@ scaled() {
     run -1 "${items[@]}" --local 1,2,4 -o out.csv
     same "$(list status)" "ok ok wrong"
     contains "$(list detail)" "at offset 4 (element 0)"
-    lacks "$(list notes)" partial
+    prints_no partial list notes
     for local in 2:0 4:1; do
         "${items[@]}" --local "${local%:*}" --against local=1 --emit-c >program.c
         cc -o program program.c -lOpenCL

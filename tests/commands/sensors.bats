@@ -15,15 +15,15 @@ sensed() {
     local card="device-type=4; no-profiling; nvidia=90; clock-mhz=1980; skip=300 on=Fill"
     MHZ=1980 REASONS=4 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 2
     same "$(sensed)" "1980,312.50,61,pcie5x16"
-    lacks "$(list notes)" throttled
+    prints_no throttled list notes
     MHZ=1200 REASONS=32 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 2
     same "$(sensed)" "1200,312.50,61,pcie5x16"
     contains "$(list notes)" throttled
     contains "$stderr" "1 throttled: a limit of power or temperature"
     MHZ=1200 REASONS=32 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 1 # one reading may be stale
-    lacks "$(list notes)" throttled
+    prints_no throttled list notes
     MHZ=1200 REASONS=1 faulty 0 "$card; pci-bus=7" "${FILL[@]}" --samples 2
-    lacks "$(list notes)" throttled
+    prints_no throttled list notes
     faulty 0 "$card; pci-bus=251" "${FILL[@]}" --samples 1
     same "$(list status) $(sensed)" "ok ,,,"
 }
