@@ -65,6 +65,27 @@ anchors() {
     same "$(distinct out.csv status) $(distinct out.csv variant)" "ok atomic plain strips tree"
 }
 
+@test "the pages show what the files in results/ say" {
+    local page command count=0
+    cd "$ROOT"
+    # Each command of one line that only reads those files, and the text that follows it.
+    awk -v into="$BATS_TEST_TMPDIR" '
+        /^```sh/ { lines = 0; inside = 1; next }
+        /^```text/ { showing = wanted; next }
+        /^```/ { wanted = inside && lines == 1 && last ~ /results\// && last !~ />/; inside = showing = 0
+                 if (wanted) print last >(into "/" ++n ".sh"); next }
+        inside { lines++; last = $0; next }
+        showing { print >(into "/" n ".txt"); next }
+        /./ { wanted = 0 }' "${PAGES[@]}"
+    for page in "$BATS_TEST_TMPDIR"/*.txt; do
+        command=$(cat "${page%.txt}.sh")
+        echo "$command"
+        script -qec "stty cols 120; $command" /dev/null | tr -d '\r' | diff "$page" -
+        count=$((count + 1))
+    done
+    ((count >= 8))
+}
+
 @test "every block is run, is marked as not run, or holds no command" {
     prints_nothing awk '
         function complain(what) { print FILENAME ":" FNR ": " what }
