@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "case/json.h"
+#include "case/making.h"
 #include "formats/output.h"
 #include "os/os.h"
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "case/instance.h"
-#include "sweep/tuning.h"
+#include "sweep/referee.h"
 
 // Borrows both. Only a case that `is_alone` gets hints at likely mistakes, since options go to all.
 referee *referee_for(const kernel_case *c, const sweep *of, bool is_alone);

@@ -1,6 +1,7 @@
 #include "checker/subject.h"
 
 #include "case/json.h"
+#include "case/making.h"
 
 bool subject_open(subject *self, const char *path, const char *json, text *problem) {
     *self = (subject){.path = path};

@@ -3,7 +3,7 @@
 
 #include "options/settings.h"
 #include "summary/findings.h"
-#include "sweep/tuning.h"
+#include "sweep/referee.h"
 #include "worker/fits.h"
 
 typedef struct {

@@ -5,7 +5,6 @@
 
 #include "formats/output.h"
 #include "search/search.h"
-#include "sweep/tuning.h"
 
 static const char LISTS[] =
     "Every combination of the axes is measured. An axis that is not given keeps its defaults. A "

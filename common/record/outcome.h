@@ -45,7 +45,7 @@ typedef struct {
     int64_t wall_ns, queued_ns, first_ns, build_ns, bytes_moved;
     int64_t runs; // of a failure: up to the one that failed, or 0 if it came before or after them
     char detail[DETAIL_BYTES];
-    uint32_t testimony;      // for the referee of its sweep (sweep/tuning.h)
+    uint32_t testimony;      // for the referee of its sweep (sweep/referee.h)
     char rerun[RERUN_BYTES]; // what the point's command also needs, to fail again when run alone
     char found[FOUND_BYTES]; // params that the point found out (variant.explore)
 } outcome;

@@ -7,9 +7,11 @@
 #include "record/figure.h"
 #include "sweep/axes.h"
 
-typedef struct trial trial;             // measure/trial.h
-typedef struct plan plan;               // sweep/plan.h
-typedef struct tuning_hook tuning_hook; // sweep/tuning.h
+typedef struct trial trial;     // measure/trial.h
+typedef struct plan plan;       // sweep/plan.h
+typedef struct sweep sweep;     // sweep/sweep.h
+typedef struct referee referee; // sweep/referee.h
+typedef struct tuning_hook tuning_hook;
 
 enum { MOST_BENCHMARKS = 1000 }; // in one run
 
@@ -99,6 +101,24 @@ typedef struct {
     void (*source)(const plan *planned, text *out);
     const tuning_hook *tuning; // for the user's own kernels
 } benchmark;
+
+// The one hook for a benchmark whose points come from the user's own code, and so are known only at
+// run time. Its variants compute the same, so a search looks for one winner among them.
+struct tuning_hook {
+    const option *(*list_options)(void); // in place of the descriptor's
+    // Takes the operands, and gives the descriptors that run in this one's place, which end with
+    // NULL and last as long as the process. On refusal, `problem` says why and the result is NULL.
+    const benchmark *const *(*make)(sweep_request *request, const string_list *operands,
+                                    text *problem);
+    // Pure. A combination for which it is false is no point, and gets no row.
+    bool (*admits)(const benchmark *b, const point *p, const device_info *device);
+    // The source and the options that a point's steps will build, so that it can be compiled ahead.
+    void (*add_program)(const plan *planned, text *source, text *options);
+    // What was chosen for a point, as options that each start with a space.
+    void (*add_choices)(const plan *planned, text *out);
+    // Borrows the sweep.
+    referee *(*appoint)(const sweep *of);
+};
 
 // bench/CMakeLists.txt holds the name and the summary, for the `clsweep` command to share.
 #define NAMED_BY_THE_BUILD .name = CLSWEEP_NAME, .summary = CLSWEEP_SUMMARY

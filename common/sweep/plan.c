@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/units.h"
-#include "sweep/tuning.h"
 
 // Memory of 0.1 GB/s gets through three such buffers in about 0.1 s.
 #define FIRST_BYTES (4 * MIB)

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "os/activity.h"
-#include "sweep/tuning.h"
 
 // What making the presets of one sweep needs.
 typedef struct {

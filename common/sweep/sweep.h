@@ -11,7 +11,7 @@ typedef struct {
     int64_t end; // how many points this preset and those before it make, at one size
 } preset;
 
-typedef struct {
+struct sweep {
     const benchmark *benchmark;
     const device_info *device;
     bool quick;
@@ -21,7 +21,7 @@ typedef struct {
     preset *presets;
     size_t preset_count;
     int64_t count; // of combinations, admitted or not; stops at INT64_MAX
-} sweep;
+};
 
 // `request` must hold valid lists. The sweep borrows the benchmark and the device.
 sweep sweep_make(const benchmark *b, const sweep_request *request, const device_info *device,

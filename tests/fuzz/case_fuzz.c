@@ -5,6 +5,7 @@
 
 #include "case/instance.h"
 #include "case/json.h"
+#include "case/making.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 

@@ -1,4 +1,4 @@
-#include "case/case.h"
+#include "case/making.h"
 
 #include <inttypes.h>
 #include <math.h>
