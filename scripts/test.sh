@@ -54,16 +54,15 @@ stage_lint() {
 }
 
 # A sanitizer has most to find in the readers of text and files, and in cleaning up after a failure.
-# The slow ones among those tests run only under it, when both stages are asked for.
-QUICK_UNDER_SANITIZER='unit/|commands/(best|compare|gate|merge|replay|report|schema|spreadsheets|summary)$'
-SLOW_UNDER_SANITIZER='commands/(failing_calls|kernel_spaces|kernel_verdicts|search)$'
+# Those tests of commands run only under it, when both stages are asked for.
+COMMANDS_UNDER_SANITIZER='commands/(best|compare|gate|merge|replay|report|schema|spreadsheets|summary|'
+COMMANDS_UNDER_SANITIZER+='failing_calls|kernel_spaces|kernel_verdicts|search)$'
 # These repeat the same arithmetic for a minute, on code that the tests of the commands reach too.
 SIMULATIONS='unit/(search|verdict)_test$'
 
 stage_tests() {
     local left_out=()
-    [[ " ${running[*]} " != *" sanitize "* ]] || left_out=(-E "$SLOW_UNDER_SANITIZER")
-    build build-test
+    [[ " ${running[*]} " != *" sanitize "* ]] || left_out=(-E "$COMMANDS_UNDER_SANITIZER")
     run_tests build-test "${left_out[@]}"
 }
 
@@ -73,7 +72,7 @@ stage_tests() {
 # status at all. So reports go to files, and any of them fails the stage.
 stage_sanitize() {
     local reports=$PWD/build-sanitize/reports status=0
-    local chosen=(-R "$QUICK_UNDER_SANITIZER|$SLOW_UNDER_SANITIZER" -E "$SIMULATIONS")
+    local chosen=(-R "unit/|$COMMANDS_UNDER_SANITIZER" -E "$SIMULATIONS")
     [[ -z ${CLSWEEP_EXHAUSTIVE:-} ]] || chosen=()
     configure build-sanitize -DCLSWEEP_SANITIZE=ON -DCMAKE_C_COMPILER=clang -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON \
         -DCMAKE_C_FLAGS_RELEASE=-O0
@@ -89,7 +88,6 @@ stage_sanitize() {
 
 stage_windows() {
     install_missing wine wine64 unzip
-    build build-test
     CLSWEEP_WINDOWS_ARCHIVE=$(CLSWEEP_WERROR=ON scripts/package.sh windows build-windows)
     export CLSWEEP_WINDOWS_ARCHIVE
     bats --print-output-on-failure tests/windows
@@ -122,11 +120,12 @@ run_stages() {
 if (($# == 0)); then
     set -- format lint tests sanitize
 fi
-reading=() running=()
+reading=() running=() beside=()
 for stage in "$@"; do
     case $stage in
     format | lint) reading+=("$stage") ;;
-    tests | sanitize | windows | exhaustive) running+=("$stage") ;;
+    windows) beside+=("$stage") ;;
+    tests | sanitize | exhaustive) running+=("$stage") ;;
     *) echo "There is no stage called '$stage'." >&2 && exit 2 ;;
     esac
 done
@@ -142,7 +141,13 @@ failed=build-test/failed-stages
     renice -n 19 $BASHPID >/dev/null
     run_stages "${reading[@]}"
 ) >build-test/reading.log 2>&1 &
+[[ ! " $* " =~ \ (tests|windows|exhaustive)\  ]] || build build-test
+# Wine leaves a processor idle for much of its time.
+(
+    trap - INT
+    run_stages "${beside[@]}"
+) >build-test/windows.log 2>&1 &
 run_stages "${running[@]}"
-wait $!
-cat build-test/reading.log "$failed"
+wait
+cat build-test/{windows,reading}.log "$failed"
 [[ ! -s $failed ]]

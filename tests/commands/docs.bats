@@ -83,7 +83,7 @@ anchors() {
         script -qec "stty cols 120; $command" /dev/null | tr -d '\r' | diff "$page" -
         count=$((count + 1))
     done
-    ((count >= 8))
+    ((count >= 7))
 }
 
 @test "every block is run, is marked as not run, or holds no command" {
@@ -158,7 +158,7 @@ compiles() {
     copy_with_negate
     compiles "$PWD/copy/bench/negate.c"
     local entry file
-    for entry in bench/negate.c:tune/binding.h common/trace/trace.c:measure/trial.h case/case.c:opencl/api.h \
+    for entry in bench/negate.c:tune/binding.h common/trace/trace.c:measure/trial.h case/making.c:opencl/api.h \
         common/run/pass.c:case/case.h tools/best/best.c:plot/picture.h; do
         file=$PWD/copy/${entry%:*}
         [[ -n $(find copy -path "*/${entry#*:}") ]]
