@@ -55,10 +55,13 @@ static void report(const binding *b, trial *t, size_t index, const snapshot *fou
         text_printf(&words, " at offset %" PRId64 " (element %" PRId64 ")", at,
                     at / (a->layout.is_struct ? a->layout.bytes : a->layout.grain_bytes));
     }
-    text_add(&words, ": expected ");
-    add_value(&words, expected, at, is_conflict || snapshot_is_written(expected, at));
-    text_add(&words, ", found ");
-    add_value(&words, found, at, is_conflict || snapshot_is_written(found, at));
+    // Recordings have this rule. Their values are the user's data, and rows get posted.
+    if (b->which.of->allowed.rule != MATCH_ROUNDING) {
+        text_add(&words, ": expected ");
+        add_value(&words, expected, at, is_conflict || snapshot_is_written(expected, at));
+        text_add(&words, ", found ");
+        add_value(&words, found, at, is_conflict || snapshot_is_written(found, at));
+    }
     if (is_conflict && d->needed_tolerance > 0 && d->needed_tolerance < ROUNDING_AT_MOST) {
         text_printf(&words, ". If this is rounding, give --tolerance %g",
                     pow(10, ceil(log10(d->needed_tolerance))));

@@ -137,6 +137,11 @@ elsewhere() {
     same "$(ls repro/001-add)" $'a-after.bin\ncase.json\nkernel.cl'
 }
 
+@test "a wrong row of a recording says where, and quotes none of its data" {
+    faulty 1 'shorten on=NDRange kernel=add' clsweep kernel "$REC/001-add.json" --samples 1
+    [[ $(list detail) =~ at\ offset\ [0-9]+\ \(element\ [0-9]+\)$ ]]
+}
+
 @test "bad input is refused before anything runs" {
     run -2 clsweep check
     mkdir empty
