@@ -167,7 +167,7 @@ const char *macro_of_param(const char *param) {
 }
 
 bool every_row_has_field(const char *name) {
-    return column_named(name) || is_shape_name(name);
+    return column_named(name) || is_shape_name(name) || strcmp(name, "size") == 0;
 }
 
 cell result_field(const result *row, const char *name, text *storage) {
@@ -186,6 +186,9 @@ cell result_field(const result *row, const char *name, text *storage) {
         (strstr(row->params, MACRO_PREFIX) && params_find(row->params, label, storage));
     if (!in_params && which) {
         return result_cell(row, which);
+    }
+    if (!in_params && strcmp(name, "size") == 0) {
+        return count_cell(CELL_BYTES, row->bytes);
     }
     if (!in_params && is_shape_name(name)) {
         const int64_t size = name[0] == 'l' ? row->local_size : row->global_size;

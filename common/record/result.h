@@ -73,6 +73,7 @@ cell result_cell(const result *row, const column *which);
 
 // The column called `name`, else the value of that name in `params`, decoded into `storage`, else
 // an empty cell. `local` and `global` are a row's shapes as the options take them: 8x8, 64, auto.
+// `size` is its `bytes`.
 cell result_field(const result *row, const char *name, text *storage);
 bool every_row_has_field(const char *name);
 

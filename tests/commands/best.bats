@@ -96,6 +96,7 @@ ROWS
 @test "--where takes lists, sizes, auto and negation" {
     sweep >a.csv
     same "$(clsweep best a.csv --where local_size=auto,64 --where bytes=256M | pick local_size)" 0
+    same "$(clsweep best a.csv --where local_size=auto,64 --where size=256M --columns size --no-header)" 268435456
     same "$(clsweep best a.csv --where 'local_size!=128,0' | pick local_size)" 64
     for size in '256 MiB' 0.25g 268435456B 0x10000000; do
         same "$(clsweep best a.csv --where "bytes=$size" | pick local_size)" 128
@@ -199,4 +200,12 @@ ROWS
         plain 64 64 900 '' tiled 16 64 300 '' tiled 8 64 100 partial \
         plain 128 128 700 '' tiled 32 128 800 '' | results benchmark=kernel >a.csv
     same "$(clsweep best a.csv --columns N,variant,global | pick N,variant,global)" "64,tiled,16 128,plain,128"
+}
+
+@test "--format defines says so when the reference beats every tuned point" {
+    printf '%s\n' 'variant=plain;params=reference=plain source=1;rate=20' 'variant=tiled;params=T=4 source=1;rate=10' |
+        results benchmark=kernel >a.csv
+    run --separate-stderr -0 clsweep best a.csv --format defines
+    same "$output" -DT=4
+    contains "$stderr" "the reference, plain, is faster"
 }

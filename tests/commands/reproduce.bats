@@ -215,6 +215,8 @@ edited() {
     { echo "// Point: long" && seq 20000; } >repro/long.c
     run -0 clsweep report out.csv --reproducers repro -o bug.md
     contains "$output" "no room for long.c"
+    contains "$output" "fill-wrong.c: It was neither shrunk nor run."
+    grep -qx 'It was neither shrunk nor run.' bug.md
     sed -n '/^```c$/,/^```$/p' bug.md | sed '1d;$d' | cmp - repro/fill-wrong.c
     prints_no secret cat bug.md
     contains "$(cat bug.md)" "| compute_units | $(list compute_units) |"

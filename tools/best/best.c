@@ -231,6 +231,10 @@ static exit_status show_defines(const dataset *data, const string_list *by, size
     for (size_t i = 0, places = 0; i < r.count; i++) {
         const result *const row = &r.items[i].best->row;
         places = r.items[i].place == 1 ? 0 : places;
+        if (r.items[i].place == 1 && is_reference(row)) {
+            complain("the reference, %.100s, is faster than every point that was tuned",
+                     row->variant);
+        }
         if (problem_hash(row) != 0 && !is_reference(row) && places++ < top) {
             print_defines(row);
             printed++;

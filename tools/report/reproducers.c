@@ -67,6 +67,24 @@ void reproducers_free(reproducers *self) {
     string_list_free(&self->programs);
 }
 
+// Whoever files the report must see whether its program shows the fault.
+static void tell_what_was_tried(page *p, const char *name, const char *program) {
+    static const char TRIED[] = "\n// Tried:";
+    const char *at = strstr(program, TRIED);
+    text words = {0};
+    for (at = at ? at + strlen(TRIED) : NULL; at;) {
+        at += strspn(at, " ");
+        const size_t length = strcspn(at, "\n");
+        text_printf(&words, "%s%.*s", words.length > 0 ? " " : "", (int)length, at);
+        at = strncmp(at + length, "\n//  ", 5) == 0 ? at + length + 5 : NULL;
+    }
+    if (words.length > 0) {
+        page_printf(p, "%s", words.bytes);
+        complain("%s: %s", name, words.bytes);
+    }
+    text_free(&words);
+}
+
 void write_reproducers(page *p) {
     const reproducers *const all = p->reproducers;
     text left_out = {0};
@@ -77,6 +95,7 @@ void write_reproducers(page *p) {
         const size_t length = strlen(all->programs.items[i]);
         if (length < MOST_PROGRAM_BYTES - 1 && p->out.length + length < p->most_bytes) {
             p->form->heading(&p->out, 3, all->names.items[i]);
+            tell_what_was_tried(p, all->names.items[i], all->programs.items[i]);
             p->form->code(&p->out, all->programs.items[i], "c");
         } else {
             text_join(&left_out, ", ", all->names.items[i]);
