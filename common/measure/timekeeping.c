@@ -13,6 +13,7 @@ typedef struct {
     const clock_probe *probe;
     timed_work first;
     bool impossible; // stamps that no delay explains
+    bool has_moved;  // since the first command
     int64_t shortest_delay_ns, longest_delay_ns;
     double best_share; // of the host's time that the events ever claimed
     int agreements;
@@ -52,6 +53,7 @@ static timed_work observe(inquiry *q, int64_t work) {
     const timed_work t = p->run(p->context, work);
     const bool stands_still = t.before_ns - q->first.after_ns > 20 * MILLISECOND &&
                               t.events.last_end_ns <= q->first.events.last_end_ns;
+    q->has_moved |= t.events.last_end_ns > q->first.events.last_end_ns;
     q->impossible |=
         !t.events.sound || stands_still ||
         (!event_fits_within(t.events.busy_ns, wall_ns(&t), p->tick_ns) && !single_commands_fit(p));
@@ -157,7 +159,7 @@ timekeeping timekeeping_of(const clock_probe *probe) {
     const int64_t work = grow(&q);
     const bool is_slow = !is_decided(&q) && (durations_fall_short(&q, work) ||
                                              (!is_decided(&q) && stamps_fall_behind(&q)));
-    return (timekeeping){.keeps_time = !q.impossible && !is_slow,
+    return (timekeeping){.keeps_time = !q.impossible && q.has_moved && !is_slow,
                          .shortest_delay_ns = q.shortest_delay_ns,
                          .longest_delay_ns = q.longest_delay_ns};
 }

@@ -165,6 +165,28 @@ static void a_series_hides_no_wrong_durations(void **state) {
                      RUNS);
 }
 
+// As rusticl does, whose compiler also cuts a long loop short.
+static timed_work run_briefly_with_fixed_stamps(void *context, int64_t work) {
+    (void)work;
+    int64_t *const now_ns = context;
+    const int64_t before_ns = *now_ns;
+    *now_ns += 100 * MICROSECOND;
+    return (timed_work){
+        .before_ns = before_ns,
+        .after_ns = *now_ns,
+        .events = {.first_start_ns = 2, .last_end_ns = 3, .busy_ns = 1, .sound = true}};
+}
+
+static void a_clock_that_never_moves_fails_however_brief_the_work(void **state) {
+    (void)state;
+    int64_t now_ns = 0;
+    const clock_probe probe = {.run = run_briefly_with_fixed_stamps,
+                               .context = &now_ns,
+                               .most_work = 1 << 20,
+                               .most_single_work = 1 << 20};
+    assert_false(timekeeping_of(&probe).keeps_time);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_healthy_clock_is_never_accused),
@@ -173,6 +195,7 @@ int main(void) {
         cmocka_unit_test(a_slow_clock_shows_on_any_host),
         cmocka_unit_test(delays_hardly_ever_hide_a_fast_clock),
         cmocka_unit_test(a_series_hides_no_wrong_durations),
+        cmocka_unit_test(a_clock_that_never_moves_fails_however_brief_the_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
