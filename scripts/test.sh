@@ -138,7 +138,6 @@ failed=build-test/failed-stages
 : >"$failed"
 (
     trap - INT
-    renice -n 19 $BASHPID >/dev/null
     run_stages "${reading[@]}"
 ) >build-test/reading.log 2>&1 &
 [[ ! " $* " =~ \ (tests|windows|exhaustive)\  ]] || build build-test
